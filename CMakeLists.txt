@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(tondo VERSION 0.1.0 DESCRIPTION "A headless 3D renderer for the CPU" LANGUAGES C CXX)
+
+set(TONDO_ISA "native" CACHE STRING "The -march value to build for: native, x86-64-v2, x86-64-v3, ...")
+option(TONDO_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+
+add_subdirectory(src)
+add_subdirectory(apps/cli)
+if(TONDO_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,6 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(tondo_cli ${sources})
+set_target_properties(tondo_cli PROPERTIES OUTPUT_NAME tondo)
+target_link_libraries(tondo_cli PRIVATE tondo::tondo CLI11::CLI11)

@@ -1,0 +1,25 @@
+# The compiler and every library that a build and its tests need.
+name: tondo
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx_linux-64=15
+  - sysroot_linux-64=2.28
+  - cmake=4
+  - ninja=1.13
+  - ccache=4
+  - xsimd=14.2
+  - tbb-devel=2023.1
+  - simdjson=4.6
+  - draco=1.5.7
+  - meshoptimizer=1.0
+  - libjpeg-turbo=3
+  - libpng=1.6
+  - zlib=1.3
+  - libdeflate=1
+  - libwebp-base=1.6
+  - openexr=3.4
+  - cli11=2.7
+  - tomlplusplus=3.3
+  - gtest=1.18

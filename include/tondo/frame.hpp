@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include "tondo/image.hpp"
+#include "tondo/options.hpp"
+
+namespace tondo {
+
+/// What a render gives. An image that was not asked for is empty. Geometric passes are taken at the pixel centre
+/// from the nearest surface, and are 0 where there is none.
+struct TONDO_API Frame {
+    Image<std::uint8_t> color;  ///< RGBA: tone-mapped sRGB with straight alpha.
+    Image<float> linear;        ///< RGBA: linear, exposed and premultiplied, with no tone curve.
+    Image<float> depth;         ///< Along the view axis, in world units.
+    Image<float> distance;      ///< Along the ray.
+    Image<float> normal;        ///< XYZ: the shading normal, in the world.
+    Image<float> position;      ///< XYZ, in the world.
+    Image<float> albedo;        ///< RGB: the linear base colour.
+    Image<float> uv;            ///< The first UV set, and a third channel of zeros.
+    Image<std::uint32_t> id;    ///< The placed object, from 1.
+
+    /// Writes one pass, in the format that the extension or `options.format` names, whole or not at all.
+    void save(const std::filesystem::path& path, Pass pass = Pass::color, const Options& options = {}) const;
+};
+
+/// Which forms of the colour pass a render is to make.
+struct ColorForms {
+    bool display = true;  ///< `Frame::color`
+    bool linear = true;   ///< `Frame::linear`
+};
+
+}  // namespace tondo

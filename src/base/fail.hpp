@@ -1,0 +1,26 @@
+#pragma once
+
+#include <format>
+#include <utility>
+
+#include "tondo/error.hpp"
+
+namespace tondo {
+
+/// Throws an `Error`, or the given kind of one, with a formatted message.
+template <class Kind = Error, class... Arguments>
+[[noreturn]] void fail(std::format_string<Arguments...> message, Arguments&&... arguments) {
+    throw Kind(std::format(message, std::forward<Arguments>(arguments)...));
+}
+
+/// Runs `work`, and puts "`place`: " before the message of any `Error` that it throws.
+template <class Work>
+decltype(auto) within(std::string_view place, Work&& work) {
+    try {
+        return std::forward<Work>(work)();
+    } catch (const Error& error) {
+        fail("{}: {}", place, error.what());
+    }
+}
+
+}  // namespace tondo

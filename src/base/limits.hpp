@@ -1,0 +1,16 @@
+#pragma once
+
+// Bounds on what a file may claim, checked before memory is set aside for it.
+
+#include <cstdint>
+
+namespace tondo::limits {
+
+inline constexpr int picture_side = 32768;
+inline constexpr int texture_side = 16384;
+/// Vertices, or elements, of one primitive.
+inline constexpr std::uint64_t primitive_size = std::uint64_t{1} << 28;
+/// Triangles, lines and points of a scene, after instancing.
+inline constexpr std::uint64_t scene_elements = std::uint64_t{1} << 30;
+
+}  // namespace tondo::limits

@@ -1,0 +1,127 @@
+#include "base/parallel.hpp"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <optional>
+
+namespace tondo {
+namespace {
+
+/// The thread count of the enclosing `with_threads`, or 0 outside any.
+thread_local int current_threads = 0;
+
+class ThreadCountScope {
+public:
+    explicit ThreadCountScope(int threads) : outer_(std::exchange(current_threads, threads)) {}
+    ThreadCountScope(const ThreadCountScope&) = delete;
+    ThreadCountScope& operator=(const ThreadCountScope&) = delete;
+    ~ThreadCountScope() { current_threads = outer_; }
+
+private:
+    int outer_;
+};
+
+// A child inherits oneTBB's record of workers but not the workers, and may wait for them for ever. So they are ended
+// before a fork, and each side starts its own when it next needs them. That cannot be done while another thread of the
+// parent holds on to the pool; such a child keeps away from oneTBB, and works on one thread.
+std::atomic<int> open_arenas{0};
+std::atomic<bool> pool_is_usable{true};
+thread_local bool pool_ended_for_fork = false;
+
+void end_pool_before_fork() {
+    pool_ended_for_fork = false;
+    if (!pool_is_usable || open_arenas > 0) return;
+    tbb::task_scheduler_handle handle{tbb::attach{}};
+    pool_ended_for_fork = tbb::finalize(handle, std::nothrow);
+}
+
+void adopt_pool_in_child() { pool_is_usable = pool_ended_for_fork; }
+
+struct OpenArena {
+    OpenArena() { ++open_arenas; }
+    OpenArena(const OpenArena&) = delete;
+    OpenArena& operator=(const OpenArena&) = delete;
+    ~OpenArena() { --open_arenas; }
+};
+
+void run_in_arena(int threads, const std::function<void()>& work) {
+    [[maybe_unused]] static const int registered = pthread_atfork(end_pool_before_fork, nullptr, adopt_pool_in_child);
+    const OpenArena open;
+    const int processors = tbb::info::default_concurrency();
+    if (threads == processors) {
+        work();
+        return;
+    }
+    std::optional<tbb::global_control> more_workers;
+    if (threads > processors) more_workers.emplace(tbb::global_control::max_allowed_parallelism, threads);
+    tbb::task_arena(threads).execute(work);
+}
+
+}  // namespace
+
+int thread_count() {
+    if (!pool_is_usable) return 1;
+    return current_threads > 0 ? current_threads : tbb::info::default_concurrency();
+}
+
+void with_threads(int threads, const std::function<void()>& work) {
+    if (threads == 0 || !pool_is_usable) threads = thread_count();
+    const bool needs_arena = threads > 1 && threads != current_threads;
+    const auto counted_work = [&] {
+        const ThreadCountScope scope(threads);
+        work();
+    };
+    if (needs_arena) {
+        run_in_arena(threads, counted_work);
+    } else {
+        counted_work();
+    }
+}
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t, int)>& work) {
+    const int threads = thread_count();
+    const int workers = static_cast<int>(std::min(count, static_cast<std::size_t>(threads)));
+    if (workers <= 1) {
+        for (std::size_t index = 0; index < count; ++index) work(index, 0);
+        return;
+    }
+
+    std::atomic<std::size_t> next{0};
+    std::mutex failure_lock;
+    std::size_t failed_index = count;
+    std::exception_ptr failure;
+    const auto take_indices = [&](int worker) {
+        const ThreadCountScope scope(threads);
+        for (std::size_t index = next++; index < count; index = next++) {
+            try {
+                work(index, worker);
+            } catch (...) {
+                next = count;
+                const std::scoped_lock lock(failure_lock);
+                if (index < failed_index) failure = std::current_exception();
+                failed_index = std::min(failed_index, index);
+            }
+        }
+    };
+    with_threads(threads, [&] { tbb::parallel_for(0, workers, take_indices, tbb::simple_partitioner()); });
+    if (failure) std::rethrow_exception(failure);
+}
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
+    parallel_for(count, [&](std::size_t index, int /*worker*/) { work(index); });
+}
+
+void parallel_ranges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& work) {
+    parallel_for((count + grain - 1) / grain,
+                 [&](std::size_t range) { work(range * grain, std::min(count, (range + 1) * grain)); });
+}
+
+}  // namespace tondo

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+
+#include "scene/pose.hpp"
+
+namespace tondo {
+
+struct DeformedPrimitive {
+    Primitive primitive;  ///< Without influences or morph targets.
+    /// The node's transform. For a skin, a frame near the joints, so that `float` positions stay precise far from the
+    /// origin.
+    Transform world_from_mesh;
+};
+
+/// Whether the node's skin or morph weights change `primitive`.
+bool is_deformed(const Scene& scene, const Pose& pose, int node, const Primitive& primitive);
+
+/// Applies the node's morph weights, then its skin.
+DeformedPrimitive deform(const Scene& scene, const Pose& pose, int node, const Primitive& primitive);
+
+}  // namespace tondo

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tondo/scene.hpp"
+
+namespace tondo {
+
+/// A copy of a triangle primitive with normals, given tangents for `uv_set` by MikkTSpace's conventions. Vertices are
+/// split where the frame is discontinuous; triangles keep their order.
+Primitive with_tangents(const Primitive& primitive, int uv_set);
+
+}  // namespace tondo

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tondo/scene.hpp"
+
+namespace tondo {
+
+/// Throws `Error` unless every index is in range, every array has its proper length, the nodes form trees, and
+/// transforms, factors and animation keys are finite. Later stages rely on it. Vertex values may be anything.
+void validate(const Scene& scene);
+
+}  // namespace tondo
