@@ -1,0 +1,33 @@
+#pragma once
+
+#include "tondo/scene.hpp"
+
+namespace tondo {
+
+/// The entries of a list from `begin` up to, but not including, `end`.
+struct IndexRange {
+    int begin = 0;
+    int end = 0;
+
+    bool contains(int index) const { return begin <= index && index < end; }
+    bool operator==(const IndexRange&) const = default;
+};
+
+/// Where the parts of a model lie in the scene that it was merged into.
+struct MergedModel {
+    IndexRange nodes;
+    IndexRange meshes;
+    IndexRange materials;
+    IndexRange skins;
+    IndexRange animations;
+};
+
+/// Appends the valid scene `model`, with its warnings, to `scene`. Its root nodes become children of the node `parent`,
+/// which may be `none`. Its up axis is ignored: turn `parent` to account for it.
+MergedModel merge(Scene& scene, Scene model, int parent);
+
+/// Places a merged model once more, under `parent`. The copy has nodes, skins and animations of its own, as the
+/// original's are now, and shares its meshes, materials, images, lights and cameras.
+MergedModel place_again(Scene& scene, const MergedModel& model, int parent);
+
+}  // namespace tondo
