@@ -1,0 +1,43 @@
+#pragma once
+
+// Writes whole image files into memory. The bytes depend on the arguments alone, not on the number of threads.
+
+#include <cstdint>
+#include <span>
+
+#include "tondo/image.hpp"
+
+namespace tondo {
+
+inline constexpr int largest_webp_side = 16383;
+
+/// Whether samples are colours, to be marked as sRGB, or data that a viewer must not convert.
+enum class SampleMeaning : std::uint8_t { srgb, data };
+
+/// Grey, RGB or RGBA, by the number of channels.
+Buffer<std::uint8_t> encode_png(const Image<std::uint8_t>& image, SampleMeaning meaning);
+
+/// The same in 16 bits, as data.
+Buffer<std::uint8_t> encode_png(const Image<std::uint16_t>& image);
+
+/// RGBA, which is laid over white. `quality` runs from 1 to 100; from 90, colour keeps its full resolution.
+Buffer<std::uint8_t> encode_jpeg(const Image<std::uint8_t>& image, int quality);
+
+/// RGBA. `quality` runs from 1 to 100, which is lossless.
+Buffer<std::uint8_t> encode_webp(const Image<std::uint8_t>& image, int quality);
+
+/// Lossless, with one name for each channel. `Sample` is `float` or `std::uint32_t`.
+template <class Sample>
+Buffer<std::uint8_t> encode_exr(const Image<Sample>& image, std::span<const char* const> channel_names);
+
+/// What stands before the image's values in an npy file. The shape is (H, W) for one channel, else (H, W, channels).
+/// `Sample` is `float` or `std::uint32_t`.
+template <class Sample>
+Buffer<std::uint8_t> npy_header(const Image<Sample>& image);
+
+template <class Sample>
+std::span<const std::uint8_t> bytes_of(const Image<Sample>& image) {
+    return {reinterpret_cast<const std::uint8_t*>(image.values.data()), image.values.size() * sizeof(Sample)};
+}
+
+}  // namespace tondo
