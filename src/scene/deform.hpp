@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "scene/pose.hpp"
 
 namespace tondo {
