@@ -14,5 +14,12 @@ inline constexpr std::uint64_t image_chunk_bytes = std::uint64_t{1} << 29;
 inline constexpr std::uint64_t primitive_size = std::uint64_t{1} << 28;
 /// Triangles, lines and points of a scene, after instancing.
 inline constexpr std::uint64_t scene_elements = std::uint64_t{1} << 30;
+/// Nodes of a scene file, where files that place each other many times multiply them.
+inline constexpr std::uint64_t scene_nodes = std::uint64_t{1} << 21;
+/// What a model's geometry and animation may decode to: a flat allowance, and so much more for each byte of its files.
+inline constexpr std::uint64_t decoded_bytes_for_any_model = std::uint64_t{256} << 20;
+inline constexpr std::uint64_t decoded_bytes_per_input_byte = 256;
+/// Corners of a polygon that is not convex.
+inline constexpr std::uint64_t concave_polygon_size = std::uint64_t{1} << 14;
 
 }  // namespace tondo::limits
