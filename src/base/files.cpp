@@ -21,58 +21,31 @@ namespace fs = std::filesystem;
     fail("{}: cannot {}: {}", path.string(), action, std::generic_category().message(code));
 }
 
-class Descriptor {
+/// For "-", a copy of the `standard` descriptor.
+int open_path(const fs::path& path, int flags, int standard) {
+    return path == "-" ? ::fcntl(standard, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), flags | O_CLOEXEC);
+}
+
+class InputDescriptor {
 public:
-    Descriptor(const fs::path& path, int flags) : number_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor() {
-        if (is_open()) close();
+    explicit InputDescriptor(const fs::path& path) : number_(open_path(path, O_RDONLY, STDIN_FILENO)) {}
+    InputDescriptor(const InputDescriptor&) = delete;
+    InputDescriptor& operator=(const InputDescriptor&) = delete;
+    ~InputDescriptor() {
+        if (is_open()) ::close(number_);
     }
 
     bool is_open() const { return number_ >= 0; }
     int number() const { return number_; }
-    /// Network file systems report a full disk only here.
-    bool close() { return ::close(std::exchange(number_, -1)) == 0; }
 
 private:
     int number_;
 };
 
-bool write_all(int descriptor, std::span<const std::span<const std::uint8_t>> parts) {
-    for (std::span<const std::uint8_t> rest : parts) {
-        while (!rest.empty()) {
-            const ssize_t written = ::write(descriptor, rest.data(), rest.size());
-            if (written < 0 && errno != EINTR) return false;
-            rest = rest.subspan(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
-        }
-    }
-    return true;
-}
-
-void replace_file(const fs::path& path, std::span<const std::span<const std::uint8_t>> parts) {
-    std::error_code problem;
-    const fs::path target = fs::weakly_canonical(fs::absolute(path), problem);  // writes through a symbolic link
-    if (!problem) fs::create_directories(target.parent_path(), problem);
-    if (problem) fail_on(path, "write", problem.value());
-
-    std::random_device entropy;
-    const fs::path partial = target.parent_path() / std::format(".tondo-{:08x}{:08x}", entropy(), entropy());
-    Descriptor file(partial, O_WRONLY | O_CREAT | O_EXCL);
-    if (!file.is_open()) fail_on(path, "write");
-    struct stat earlier{};
-    if (::stat(target.c_str(), &earlier) == 0) ::fchmod(file.number(), earlier.st_mode & 0777);
-    if (!write_all(file.number(), parts) || !file.close() || ::rename(partial.c_str(), target.c_str()) != 0) {
-        const int cause = errno;
-        ::unlink(partial.c_str());
-        fail_on(path, "write", cause);
-    }
-}
-
 }  // namespace
 
 SharedBytes read_file(const fs::path& path) {
-    const Descriptor file(path, O_RDONLY);
+    const InputDescriptor file(path);
     struct stat status{};
     if (!file.is_open() || ::fstat(file.number(), &status) != 0) fail_on(path, "read");
 
@@ -90,16 +63,54 @@ SharedBytes read_file(const fs::path& path) {
     return SharedBytes::adopt(std::move(buffer));
 }
 
-void write_file(const fs::path& path, std::span<const std::span<const std::uint8_t>> parts) {
+OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     std::error_code missing;
-    if (path == "-") {
-        if (!write_all(STDOUT_FILENO, parts)) fail_on("standard output", "write");
-    } else if (fs::is_other(path, missing)) {
-        const Descriptor stream(path, O_WRONLY);
-        if (!stream.is_open() || !write_all(stream.number(), parts)) fail_on(path, "write");
+    if (path_ == "-" || fs::is_other(path_, missing)) {
+        descriptor_ = open_path(path_, O_WRONLY, STDOUT_FILENO);
     } else {
-        replace_file(path, parts);
+        open_beside_target();
     }
+    if (path_ == "-") path_ = "standard output";
+    if (descriptor_ < 0) fail_on(path_, "write");
+}
+
+OutputFile::~OutputFile() {
+    if (descriptor_ >= 0) ::close(descriptor_);
+    if (!partial_.empty()) ::unlink(partial_.c_str());
+}
+
+void OutputFile::open_beside_target() {
+    std::error_code problem;
+    target_ = fs::weakly_canonical(fs::absolute(path_), problem);  // writes through a symbolic link
+    if (!problem) fs::create_directories(target_.parent_path(), problem);
+    if (problem) fail_on(path_, "write", problem.value());
+
+    std::random_device entropy;
+    partial_ = target_.parent_path() / std::format(".tondo-{:08x}{:08x}", entropy(), entropy());
+    descriptor_ = ::open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    struct stat earlier{};
+    if (descriptor_ >= 0 && ::stat(target_.c_str(), &earlier) == 0) ::fchmod(descriptor_, earlier.st_mode & 0777);
+}
+
+void OutputFile::write(std::span<const std::uint8_t> bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR) fail_on(path_, "write");
+        bytes = bytes.subspan(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
+    }
+}
+
+void OutputFile::commit() {
+    // Network file systems report a full disk only on closing.
+    if (::close(std::exchange(descriptor_, -1)) != 0) fail_on(path_, "write");
+    if (!partial_.empty() && ::rename(partial_.c_str(), target_.c_str()) != 0) fail_on(path_, "write");
+    partial_.clear();
+}
+
+void write_file(const fs::path& path, std::span<const std::span<const std::uint8_t>> parts) {
+    OutputFile file(path);
+    for (const std::span<const std::uint8_t> part : parts) file.write(part);
+    file.commit();
 }
 
 std::string extension_of(const fs::path& path) {

@@ -10,11 +10,31 @@
 
 namespace tondo {
 
-/// The whole of a file or pipe. Throws `Error` with the path and the cause.
+/// The whole of a file or pipe; "-" is standard input. Throws `Error` with the path and the cause.
 SharedBytes read_file(const std::filesystem::path& path);
 
-/// Writes `parts` back to back. A file appears whole or not at all, and missing folders are made. "-" is standard
-/// output; it, pipes and devices are written directly.
+/// A file that appears whole, at `commit`, or not at all. Missing folders are made. "-" is standard output; it, pipes
+/// and devices are written directly.
+class OutputFile {
+public:
+    explicit OutputFile(std::filesystem::path path);
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+    ~OutputFile();
+
+    void write(std::span<const std::uint8_t> bytes);
+    void commit();
+
+private:
+    void open_beside_target();
+
+    std::filesystem::path path_;
+    std::filesystem::path target_;
+    std::filesystem::path partial_;  ///< Empty if there is none to rename or remove.
+    int descriptor_ = -1;
+};
+
+/// Writes `parts` back to back, as one `OutputFile`.
 void write_file(const std::filesystem::path& path, std::span<const std::span<const std::uint8_t>> parts);
 
 inline void write_file(const std::filesystem::path& path, std::span<const std::uint8_t> bytes) {
