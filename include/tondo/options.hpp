@@ -2,8 +2,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <numbers>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -12,10 +15,18 @@
 
 namespace tondo {
 
+// GCC takes a scoped enumerator called `none` to shadow the constant of that name.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
 enum class Mode : std::uint8_t { raster };
 enum class Pass : std::uint8_t { color, depth, distance, normal, position, albedo, id, uv };
 enum class ToneCurve : std::uint8_t { neutral, aces, agx, reinhard, none };
 enum class FileFormat : std::uint8_t { png, jpg, webp, exr, npy, rgba };
+// GCC takes a scoped enumerator called `none` to shadow the constant of that name.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
 enum class ModelFormat : std::uint8_t { gltf, ply, stl, toml };
 
 /// Linear RGB.
@@ -36,55 +47,48 @@ using BackgroundChoice = std::variant<BackgroundPreset, Color, std::filesystem::
 enum class ExposurePreset : std::uint8_t { unset, automatic };
 using ExposureChoice = std::variant<ExposurePreset, double>;
 
+#pragma GCC diagnostic pop
+
+/// One member for each entry of options.def, which says what it means.
 struct Options {
-    // Output.
-    std::string output;
-    std::optional<FileFormat> format;
-    Size size{1024, 1024};
-    std::vector<Pass> pass{Pass::color};
-    double depth_scale = 1000;
-    int quality = 90;
-    // Input.
-    std::optional<ModelFormat> input_format;
-    std::optional<Axis> input_up;
-    Axis world_up = Axis::y;
-    bool normalize = false;
-    std::string scene;
-    std::optional<double> time;
-    // Camera.
-    std::optional<Vec3d> eye;
-    std::optional<Vec3d> target;
-    std::optional<Vec3d> up;
-    std::optional<double> fov;
-    double azimuth = 30;
-    double elevation = 20;
-    std::optional<double> distance;
-    double fill = 0.9;
-    std::string camera;
-    std::optional<double> ortho;
-    std::optional<Intrinsics> intrinsics;
-    std::filesystem::path views;
-    std::optional<int> orbit;
-    // Light.
-    EnvironmentChoice env = EnvironmentPreset::automatic;
-    double env_rotation = 0;
-    double env_intensity = 1;
-    std::optional<Vec3d> sun;
-    double sun_intensity = 3.141592653589793;
-    BackgroundChoice background = BackgroundPreset::transparent;
-    // Look.
-    Mode mode = Mode::raster;
-    bool shadows = true;
-    bool ao = true;
-    int aa = 4;
-    ToneCurve tonemap = ToneCurve::neutral;
-    ExposureChoice exposure = ExposurePreset::unset;
-    // Running.
-    int threads = 0;
-    bool stats = false;
+#define TONDO_OPTION(Type, name, default_value, ...) Type name = default_value;  // NOLINT(bugprone-macro-parentheses)
+#include "tondo/options.def"
+#undef TONDO_OPTION
 };
 
-/// Throws `UsageError` if a value is out of its range.
+/// Throws `UsageError` if a value is out of its range, or if two contradict each other.
 TONDO_API void validate(const Options& options);
+
+/// An option as a user wrote it.
+struct Setting {
+    std::string name;              ///< Such as "sun_intensity".
+    std::string value;             ///< As on the command line.
+    std::filesystem::path folder;  ///< Where a relative path in `value` starts.
+};
+
+/// Sets options, and puts those that the settings contradict back to their defaults, so that a later call wins over an
+/// earlier one. Throws `UsageError` for settings that are unknown, malformed, out of range or at odds with each other.
+TONDO_API void configure(Options& options, std::span<const Setting> settings);
+
+/// What a front end needs to offer an option.
+struct OptionInfo {
+    std::string name;  ///< "sun_intensity"
+    std::string flag;  ///< "--sun-intensity"
+    char letter = 0;   ///< Of the short flag, if there is one.
+    std::string group;
+    std::string value_name;     ///< "X,Y,Z", "on|off"
+    std::string default_value;  ///< Empty if there is none.
+    std::string range;          ///< In words; empty if any value will do.
+    std::string help;
+    std::vector<std::string> excludes;  ///< The names of the options that it contradicts.
+    bool is_switch = false;             ///< Its flag needs no value.
+    bool is_list = false;
+};
+
+/// Every option, group by group.
+TONDO_API std::vector<OptionInfo> describe_options();
+
+/// A message that says that there is no such flag, and names the nearest.
+TONDO_API std::string unknown_flag(std::string_view flag);
 
 }  // namespace tondo

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "scene/pose.hpp"
@@ -17,5 +18,14 @@ struct Extent {
 
 /// The views that `options` ask for: at least one.
 std::vector<Camera> choose_cameras(const Scene& scene, const Pose& pose, const Extent& extent, const Options& options);
+
+/// What `fov`, `ortho` or `intrinsics` asks for. It replaces the projection of any camera from a file.
+std::optional<Projection> chosen_projection(const Options& options);
+
+/// `options.up`, or else the world's.
+Vec3d chosen_up(const Options& options);
+
+/// The nodes that hold a camera, in the order that `options.camera` counts them: that of `Scene::cameras`.
+std::vector<int> camera_nodes(const Scene& scene);
 
 }  // namespace tondo

@@ -1,0 +1,66 @@
+#include "command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "tondo/error.hpp"
+
+namespace tondo::cli {
+namespace {
+
+constexpr const char* examples = R"(Examples:
+  tondo render chair.glb -o chair.png
+  tondo render chair.glb --orbit 12 --pass color,depth -o 'out/{view:02}-{pass}.png'
+  tondo render part.stl --eye -1,2,3 --sun 1,2,1 --background '#ffffff' -o part.jpg
+
+A COLOR is #RRGGBB in sRGB, or R,G,B in linear light.
+Exit status: 0 done, 1 bad input or failed output, 2 bad usage.)";
+
+void add_option(CLI::App& command, const OptionInfo& info, std::vector<Setting>& settings) {
+    const std::string flags = info.letter == 0 ? info.flag : std::string{'-', info.letter, ','} + info.flag;
+    const auto keep = [&settings, name = info.name](const std::string& value) { settings.push_back({name, value}); };
+    CLI::Option* option = nullptr;
+    if (info.is_switch) {
+        option = command.add_flag(flags)->description(info.help)->each(keep);
+    } else {
+        const std::string fallback = info.default_value.empty() ? "" : " Default: " + info.default_value + ".";
+        option =
+            command.add_option_function<std::string>(flags, keep, info.help + fallback)->type_name(info.value_name);
+    }
+    option->group(info.group)->take_last();
+    if (info.is_list) option->join(',');
+}
+
+}  // namespace
+
+std::optional<RenderCommand> parse_command_line(int count, const char* const* arguments) {
+    CLI::App app("Renders 3D files to pictures and data, with no GPU or display.", "tondo");
+    app.set_version_flag("--version", "tondo " TONDO_VERSION);
+    app.allow_extras()->require_subcommand(0, 1)->footer(examples);
+    app.get_formatter()->enable_footer_formatting(false);
+
+    std::vector<std::string> inputs;
+    RenderCommand command;
+    CLI::App& render = *app.add_subcommand("render", "Renders models and scene files as one scene.");
+    render.add_option("INPUT", inputs, "glTF, GLB, PLY, STL or TOML files; - is standard input.")->type_name("");
+    for (const OptionInfo& info : describe_options()) add_option(render, info, command.settings);
+
+    try {
+        app.parse(count, arguments);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        throw UsageError(error.what());
+    }
+    if (const std::vector<std::string> extras = app.remaining(); !extras.empty()) {
+        throw UsageError("unknown command '" + extras.front() + "'; did you mean 'render'?");
+    }
+    if (!render.parsed()) throw UsageError("no command: try 'tondo render model.glb -o picture.png'");
+    for (const std::string& extra : render.remaining()) {
+        if (extra != "--") throw UsageError(unknown_flag(extra));
+    }
+    command.inputs.assign(inputs.begin(), inputs.end());
+    return command;
+}
+
+}  // namespace tondo::cli

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tondo/renderer.hpp"
+
+namespace tondo {
+
+/// What `tondo render` does: from input files and settings to output files.
+class TONDO_API RenderJob {
+public:
+    /// Checks the settings and the outputs that they ask for, and then loads the scene.
+    RenderJob(const std::vector<std::filesystem::path>& inputs, std::span<const Setting> settings);
+    RenderJob(RenderJob&&) noexcept;
+    RenderJob& operator=(RenderJob&&) noexcept;
+    ~RenderJob();
+
+    const Options& options() const;
+    /// What loading had to leave out or guess.
+    const std::vector<std::string>& warnings() const;
+
+    /// Renders each view, and writes each of its passes. A view is written while the next one is rendered.
+    void run();
+
+    /// The renderer's, with the times taken to `load` and to `encode` and write.
+    Stats stats() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// One line: {"milliseconds": {...}, "counts": {...}}
+TONDO_API std::string to_json(const Stats& stats);
+
+}  // namespace tondo

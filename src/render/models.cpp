@@ -1,0 +1,147 @@
+#include "render/models.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/fail.hpp"
+#include "base/files.hpp"
+#include "base/limits.hpp"
+#include "formats/read.hpp"
+#include "render/values.hpp"
+#include "scene/merge.hpp"
+#include "scene/validate.hpp"
+
+namespace tondo {
+namespace {
+
+namespace fs = std::filesystem;
+
+Scene read_model(const ModelSource& source, ModelFormat format) {
+    if (format == ModelFormat::ply) return read_ply(source.path);
+    if (format == ModelFormat::stl) return read_stl(source.path);
+    return read_gltf(source.path, source.scene);
+}
+
+void name_parts(Scene& scene, const std::string& fallback) {
+    for (Node& node : scene.nodes) {
+        if (node.mesh == none || !node.name.empty()) continue;
+        const std::string& mesh_name = scene.meshes[node.mesh].name;
+        node.name = mesh_name.empty() ? fallback : mesh_name;
+    }
+}
+
+/// Places the models of one scene file. Each is read once, and merged once for each material that it is given.
+class Assembly {
+public:
+    Assembly(const SceneFile& file, ModelReader& reader) : scene_(file.scene), reader_(reader) {
+        for (const PlacedModel& model : file.models) stock_[model.source].materials.insert(model.placement.material);
+        std::vector<MergedModel> placed;
+        for (const PlacedModel& model : file.models)
+            placed.push_back(within(model.place, [&] { return place(model); }));
+        // Last, because further placements copy the nodes of the first as they are.
+        for (std::size_t index = 0; index < placed.size(); ++index) label(placed[index], file.models[index].placement);
+    }
+
+    Scene take() { return std::move(scene_); }
+
+private:
+    struct Stock {
+        std::optional<Scene> model;
+        Axis up = Axis::y;
+        std::set<int> materials;            ///< That it is given anywhere in the file.
+        std::map<int, MergedModel> merged;  ///< By material.
+    };
+
+    MergedModel place(const PlacedModel& model) {
+        Stock& stock = stock_.at(model.source);
+        if (!stock.model) {
+            stock.model = reader_.read(model.source);
+            stock.up = stock.model->up;
+        }
+        if (scene_.nodes.size() > limits::scene_nodes) fail("the scene has over {} nodes", limits::scene_nodes);
+
+        const Placement& placement = model.placement;
+        const Transform stand_up = rotation_between(model.up.value_or(stock.up), scene_.up);
+        const int root = static_cast<int>(scene_.nodes.size());
+        scene_.nodes.push_back({.name = placement.name, .matrix = placement.file_from_model * stand_up});
+
+        const auto earlier = stock.merged.find(placement.material);
+        if (earlier != stock.merged.end()) return place_again(scene_, earlier->second, root);
+        const bool is_last_use = stock.merged.size() + 1 == stock.materials.size();
+        Scene copy = is_last_use ? std::move(*stock.model) : *stock.model;
+        if (!is_last_use) copy.warnings.clear();
+        return stock.merged[placement.material] = merge_as(std::move(copy), placement.material, root);
+    }
+
+    MergedModel merge_as(Scene model, int material, int root) {
+        if (material == none) return merge(scene_, std::move(model), root);
+        model.materials.clear();
+        model.images.clear();
+        const MergedModel merged = merge(scene_, std::move(model), root);
+        for (int mesh = merged.meshes.begin; mesh < merged.meshes.end; ++mesh) {
+            for (Primitive& primitive : scene_.meshes[mesh].primitives) {
+                primitive.material = material;
+                primitive.colors.clear();
+                for (MorphTarget& target : primitive.morph_targets) target.colors.clear();
+            }
+        }
+        return merged;
+    }
+
+    /// Gives the parts of a model the id and name of its placement.
+    void label(const MergedModel& model, const Placement& placement) {
+        const auto nodes = std::span(scene_.nodes).first(model.nodes.end).subspan(model.nodes.begin);
+        const auto is_part = [](const Node& node) { return node.mesh != none; };
+        const bool is_one_object = placement.id != 0 || std::ranges::count_if(nodes, is_part) == 1;
+        for (Node& node : nodes) {
+            if (!is_part(node)) continue;
+            if (placement.id != 0) node.id = placement.id;
+            node.name = is_one_object ? placement.name : placement.name + "/" + node.name;
+        }
+    }
+
+    Scene scene_;
+    ModelReader& reader_;
+    std::map<ModelSource, Stock> stock_;
+};
+
+}  // namespace
+
+std::optional<ModelFormat> format_of(const ModelSource& source) {
+    if (source.format) return source.format;
+    const std::optional<std::size_t> index = find_name(extension_of(source.path), names_of(ModelFormat{}));
+    return index ? std::optional(static_cast<ModelFormat>(*index)) : std::nullopt;
+}
+
+std::string model_name(const fs::path& path) { return path == "-" ? "stdin" : path.stem().string(); }
+
+Scene ModelReader::read(const ModelSource& source) {
+    const std::optional<ModelFormat> format = format_of(source);
+    if (!format) {
+        fail("{}: cannot tell the format: the extension is not .gltf, .glb, .ply, .stl or .toml", source.path.string());
+    }
+    if (format == ModelFormat::toml) return assemble(read_scene_file(source.path));
+
+    files_.push_back(source.path);
+    Scene scene = read_model(source, *format);
+    within(source.path.string(), [&] { validate(scene); });
+    name_parts(scene, model_name(source.path));
+    return scene;
+}
+
+Scene ModelReader::assemble(const SceneFile& file) {
+    std::error_code ignored;
+    for (const fs::path& open : open_scene_files_) {
+        if (fs::equivalent(open, file.path, ignored)) fail("{}: a scene file cannot place itself", file.path.string());
+    }
+    files_.push_back(file.path);
+    files_.insert(files_.end(), file.textures.begin(), file.textures.end());
+
+    open_scene_files_.push_back(file.path);
+    Scene scene = Assembly(file, *this).take();
+    open_scene_files_.pop_back();
+    return scene;
+}
+
+}  // namespace tondo

@@ -1,0 +1,36 @@
+#pragma once
+
+// What users call the values of each enumeration, in the order of its declaration.
+
+#include <cstddef>
+#include <string_view>
+#include <type_traits>
+
+#include "render/words.hpp"
+#include "tondo/options.hpp"
+#include "tondo/scene.hpp"
+
+namespace tondo {
+
+constexpr std::string_view names_of(Mode /*type*/) { return "raster"; }
+constexpr std::string_view names_of(Pass /*type*/) { return "color|depth|distance|normal|position|albedo|id|uv"; }
+constexpr std::string_view names_of(ToneCurve /*type*/) { return "neutral|aces|agx|reinhard|none"; }
+constexpr std::string_view names_of(FileFormat /*type*/) { return "png|jpg|webp|exr|npy|rgba"; }
+constexpr std::string_view names_of(ModelFormat /*type*/) { return "gltf|ply|stl|toml"; }
+constexpr std::string_view names_of(Axis /*type*/) { return "x|y|z|-x|-y|-z"; }
+constexpr std::string_view names_of(EnvironmentPreset /*type*/) { return "auto|studio|none"; }
+constexpr std::string_view names_of(BackgroundPreset /*type*/) { return "transparent|env"; }
+constexpr std::string_view names_of(LightType /*type*/) { return "directional|point|spot"; }
+constexpr std::string_view names_of(AlphaMode /*type*/) { return "opaque|mask|blend"; }
+constexpr std::string_view names_of(Wrap /*type*/) { return "repeat|clamp|mirror"; }
+constexpr std::string_view names_of(Filter /*type*/) { return "nearest|linear"; }
+
+template <class Enum>
+concept Named = std::is_enum_v<Enum> && requires(Enum value) { names_of(value); };
+
+template <Named Enum>
+std::string_view name_of(Enum value) {
+    return split(names_of(value), "|").at(static_cast<std::size_t>(value));
+}
+
+}  // namespace tondo
