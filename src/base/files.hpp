@@ -41,6 +41,10 @@ inline void write_file(const std::filesystem::path& path, std::span<const std::u
     write_file(path, std::span(&bytes, 1));
 }
 
+inline void write_text(const std::filesystem::path& path, std::string_view text) {
+    write_file(path, std::span(reinterpret_cast<const std::uint8_t*>(text.data()), text.size()));
+}
+
 /// In lower case, without the dot.
 std::string extension_of(const std::filesystem::path& path);
 

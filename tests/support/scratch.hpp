@@ -32,7 +32,7 @@ public:
     std::filesystem::path operator/(const std::filesystem::path& name) const { return folder_ / name; }
 
     std::filesystem::path write(const std::filesystem::path& name, std::string_view content) const {
-        write_file(folder_ / name, std::span(reinterpret_cast<const std::uint8_t*>(content.data()), content.size()));
+        write_text(folder_ / name, content);
         return folder_ / name;
     }
 
