@@ -1,0 +1,66 @@
+"""Runs programs and measures them from outside."""
+
+import argparse
+import os
+import shlex
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_mebibytes: float  # Of the largest process.
+
+
+def measure(command: Sequence[str | Path]) -> Cost:
+    """Runs a command with its output thrown away. If it fails, exits with what it said."""
+    with tempfile.TemporaryFile("w+", errors="replace") as messages:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=messages)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode != 0:
+            messages.seek(0)
+            line = shlex.join(map(str, command))
+            raise SystemExit(f"{line}\nended with status {process.returncode}:\n{messages.read()}")
+    return Cost(seconds, usage.ru_maxrss / 1024)
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text} is not at least 1")
+    return int(text)
+
+
+def picture_size(text: str) -> tuple[int, int]:
+    width, height = text.split("x")
+    return positive(width), positive(height)
+
+
+def existing_file(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"{text}: no such file")
+    return Path(text).absolute()
+
+
+def common_parser(name: str, description: str | None, size: str) -> argparse.ArgumentParser:
+    """The arguments that every benchmark takes."""
+    parser = argparse.ArgumentParser(
+        f"bench/run {name}", description=description, formatter_class=argparse.ArgumentDefaultsHelpFormatter
+    )
+    parser.add_argument("model", type=existing_file, help="a glTF, PLY or STL file")
+    parser.add_argument("--size", type=picture_size, default=size, metavar="WxH", help="of the pictures")
+    parser.add_argument("--repeats", type=positive, default=3, metavar="N", help="timings; the fastest counts")
+    parser.add_argument("--pictures", type=Path, default=CHECKOUT / "build/bench", metavar="FOLDER", help="for PNGs")
+    parser.add_argument(
+        "--tondo", type=existing_file, default=f"{CHECKOUT}/build/release/bin/tondo", metavar="FILE", help="to time"
+    )
+    return parser

@@ -1,0 +1,5 @@
+void main() {
+#ifdef ALPHA_MASK
+    masked_base_color();
+#endif
+}
