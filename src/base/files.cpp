@@ -26,6 +26,19 @@ int open_path(const fs::path& path, int flags, int standard) {
     return path == "-" ? ::fcntl(standard, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), flags | O_CLOEXEC);
 }
 
+/// Where `path` leads, whether or not anything is there yet.
+fs::path follow_links(const fs::path& path) {
+    constexpr int most_links = 40;  // as in Linux
+    fs::path target = fs::path(".") / path;
+    for (int links = 0; links < most_links; ++links) {
+        std::error_code not_a_link;
+        const fs::path next = fs::read_symlink(target, not_a_link);
+        if (not_a_link) return target;
+        target = target.parent_path() / next;
+    }
+    fail_on(path, "write", ELOOP);
+}
+
 class InputDescriptor {
 public:
     explicit InputDescriptor(const fs::path& path) : number_(open_path(path, O_RDONLY, STDIN_FILENO)) {}
@@ -80,9 +93,9 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::open_beside_target() {
+    target_ = follow_links(path_);
     std::error_code problem;
-    target_ = fs::weakly_canonical(fs::absolute(path_), problem);  // writes through a symbolic link
-    if (!problem) fs::create_directories(target_.parent_path(), problem);
+    fs::create_directories(target_.parent_path(), problem);
     if (problem) fail_on(path_, "write", problem.value());
 
     std::random_device entropy;

@@ -11,6 +11,7 @@
 #include <exception>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 namespace tondo {
 namespace {
@@ -111,7 +112,9 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t, int)>
             }
         }
     };
-    with_threads(threads, [&] { tbb::parallel_for(0, workers, take_indices, tbb::simple_partitioner()); });
+    // Without isolation a thread that waits for this loop could take up an enclosing one, in the middle of a call.
+    const auto loop = [&] { tbb::parallel_for(0, workers, take_indices, tbb::simple_partitioner()); };
+    with_threads(threads, [&] { tbb::this_task_arena::isolate(loop); });
     if (failure) std::rethrow_exception(failure);
 }
 
