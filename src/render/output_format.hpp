@@ -19,6 +19,7 @@ void check_format_holds(FileFormat format, Pass pass, Size size);
 /// The one form of the colour pass that `format` is written from.
 ColorForms color_forms_for(FileFormat format);
 
+bool holds_floats(FileFormat format);
 bool has_alpha(FileFormat format);
 
 }  // namespace tondo

@@ -1,55 +1,9 @@
-#include <cstring>
-#include <deque>
-#include <vector>
-
 #include "base/fail.hpp"
 #include "image/codecs/decoders.hpp"
 #include "image/codecs/jpeg.hpp"
 
 namespace tondo {
 namespace {
-
-/// Holds the coefficients of a progressive file, two bytes a sample, on huge pages. In the library's own memory they
-/// would fault in a small page at a time.
-class CoefficientStore {
-public:
-    explicit CoefficientStore(jpeg_decompress_struct& codec) {
-        codec.client_data = this;
-        codec.mem->request_virt_barray = request;
-        codec.mem->access_virt_barray = access;
-    }
-
-private:
-    struct Plane {
-        Buffer<JCOEF> values;
-        std::vector<JBLOCKROW> rows;
-        std::size_t row_values = 0;
-        std::size_t cleared_rows = 0;
-    };
-
-    static jvirt_barray_ptr request(j_common_ptr codec, int /*pool*/, boolean /*zeroed*/, JDIMENSION blocks_across,
-                                    JDIMENSION row_count, JDIMENSION /*rows_at_once*/) {
-        Plane& plane = static_cast<CoefficientStore*>(codec->client_data)->planes_.emplace_back();
-        plane.row_values = std::size_t{blocks_across} * DCTSIZE2;
-        plane.values.resize(plane.row_values * row_count);
-        for (std::size_t row = 0; row < row_count; ++row) {
-            plane.rows.push_back(reinterpret_cast<JBLOCKROW>(&plane.values[row * plane.row_values]));
-        }
-        return reinterpret_cast<jvirt_barray_ptr>(&plane);
-    }
-
-    /// Rows are cleared when first used, so a file that only claims to be large takes no memory.
-    static JBLOCKARRAY access(j_common_ptr /*codec*/, jvirt_barray_ptr handle, JDIMENSION first_row,
-                              JDIMENSION row_count, boolean /*writable*/) {
-        Plane& plane = *reinterpret_cast<Plane*>(handle);
-        for (; plane.cleared_rows < first_row + row_count; ++plane.cleared_rows) {
-            std::memset(plane.rows.at(plane.cleared_rows), 0, plane.row_values * sizeof(JCOEF));
-        }
-        return &plane.rows[first_row];
-    }
-
-    std::deque<Plane> planes_;
-};
 
 /// Each scan of a progressive file walks the whole image, however few bytes it takes. Encoders write about ten.
 void refuse_endless_scans(j_common_ptr codec) {
@@ -81,8 +35,8 @@ void convert_inks_to_rgba(std::span<std::uint8_t> row, bool is_inverted) {
 ImageHeader read_jpeg_header(std::span<const std::uint8_t> file) {
     JpegSession<jpeg_decompress_struct> session;
     const Size size = open(session.codec(), file);
-    const double passes = session.codec().progressive_mode ? 4 : 1;
-    return {.size = size, .decode_cost = passes * (4.0 * file.size() + 1.5 * size.area())};
+    const double slowness = session.codec().progressive_mode ? 4 : 1;
+    return {.size = size, .decode_cost = slowness * (9.0 * file.size() + size.area())};
 }
 
 void decode_jpeg(std::span<const std::uint8_t> file, const RowSink& sink) {
@@ -90,7 +44,6 @@ void decode_jpeg(std::span<const std::uint8_t> file, const RowSink& sink) {
     jpeg_decompress_struct& codec = session.codec();
     const Size size = open(codec, file);
 
-    CoefficientStore coefficients(codec);
     jpeg_progress_mgr progress{.progress_monitor = refuse_endless_scans};
     codec.progress = &progress;
     const bool holds_inks = codec.out_color_space == JCS_CMYK;

@@ -1,0 +1,69 @@
+#include "render/output_format.hpp"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "base/fail.hpp"
+#include "base/files.hpp"
+#include "image/encode.hpp"
+#include "render/names.hpp"
+
+namespace tondo {
+namespace {
+
+bool holds(FileFormat format, Pass pass) {
+    switch (pass) {
+        case Pass::color:
+        case Pass::normal:
+        case Pass::albedo:
+            return true;
+        case Pass::depth:
+        case Pass::distance:
+        case Pass::id:
+        case Pass::uv:
+            return holds_floats(format) || format == FileFormat::png;  // in 16 bits
+        case Pass::position:
+            return holds_floats(format);
+    }
+    return false;
+}
+
+}  // namespace
+
+FileFormat output_format(const std::filesystem::path& path, const Options& options) {
+    if (options.format) return *options.format;
+    if (path == "-") return FileFormat::png;
+
+    const std::string extension = extension_of(path);
+    const std::vector<std::string_view> known = split(names_of(FileFormat{}), "|");
+    if (extension.empty()) {
+        fail<UsageError>("{}: no extension names the format; add one of {}, or give --format", path.string(),
+                         join(known, ", "));
+    }
+    if (extension == "jpeg") return FileFormat::jpg;
+    const auto found = std::ranges::find(known, extension);
+    if (found == known.end()) fail<UsageError>("{}: {}", path.string(), unknown_word("format", extension, known));
+    return static_cast<FileFormat>(found - known.begin());
+}
+
+void check_format_holds(FileFormat format, Pass pass, Size size) {
+    if (!holds(format, pass)) {
+        fail<UsageError>("{} cannot hold the {} pass; use {}exr or npy", name_of(format), name_of(pass),
+                         holds(FileFormat::png, pass) ? "png, " : "");
+    }
+    if (format == FileFormat::webp && std::max(size.width, size.height) > largest_webp_side) {
+        fail<UsageError>("webp cannot hold {}x{} pixels, only {} a side; use png or jpg", size.width, size.height,
+                         largest_webp_side);
+    }
+}
+
+ColorForms color_forms_for(FileFormat format) {
+    return {.display = !holds_floats(format), .linear = holds_floats(format)};
+}
+
+bool holds_floats(FileFormat format) { return format == FileFormat::exr || format == FileFormat::npy; }
+
+bool has_alpha(FileFormat format) { return format != FileFormat::jpg; }
+
+}  // namespace tondo
