@@ -15,11 +15,12 @@ dependencies:
   - draco=1.5.7
   - meshoptimizer=1.0
   - libjpeg-turbo=3
-  - libpng=1.6
-  - zlib=1.3
   - libdeflate=1
   - libwebp-base=1.6
   - openexr=3.4
   - cli11=2.7
   - tomlplusplus=3.3
+  # For the tests alone.
   - gtest=1.18
+  - libpng=1.6
+  - zlib=1.3

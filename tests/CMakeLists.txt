@@ -1,4 +1,6 @@
 find_package(GTest REQUIRED)
+find_package(PNG REQUIRED)
+find_package(OpenEXR REQUIRED)
 include(GoogleTest)
 
 # One executable a folder, which sees that folder of src/ and those before it.
@@ -12,15 +14,27 @@ function(tondo_add_tests name library)
   target_include_directories(test_${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_definitions(test_${name} PRIVATE TONDO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_compile_options(test_${name} PRIVATE -O1)
-  target_link_libraries(test_${name} PRIVATE ${library} GTest::gmock GTest::gtest_main)
+  target_link_libraries(test_${name} PRIVATE ${library} GTest::gmock GTest::gtest_main PNG::PNG)
   gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST)
 endfunction()
 
 foreach(folder base math image scene formats shading raster render jobs)
   tondo_add_tests(${folder} tondo_${folder})
 endforeach()
+target_link_libraries(test_image PRIVATE OpenEXR::OpenEXR)
 tondo_add_tests(cli tondo_jobs)
 if(TARGET test_cli)
   add_dependencies(test_cli tondo_cli)
   target_compile_definitions(test_cli PRIVATE TONDO_EXECUTABLE="$<TARGET_FILE:tondo_cli>")
 endif()
+
+set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
+add_test(NAME Install.CopiesTheFiles COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
+add_test(NAME Install.TheProgramRuns COMMAND ${prefix}/${CMAKE_INSTALL_BINDIR}/tondo --version)
+add_test(NAME Install.AProjectFindsAndUsesTheLibrary
+         COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/install consumer
+                 --build-generator ${CMAKE_GENERATOR}
+                 --build-options -DCMAKE_PREFIX_PATH=${prefix} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+                 --test-command consumer)
+set_tests_properties(Install.CopiesTheFiles PROPERTIES FIXTURES_SETUP installed)
+set_tests_properties(Install.TheProgramRuns Install.AProjectFindsAndUsesTheLibrary PROPERTIES FIXTURES_REQUIRED installed)

@@ -1,0 +1,20 @@
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tondo)
+file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_property(TARGET tondo_cli APPEND PROPERTY INSTALL_RPATH $ORIGIN/${lib_from_bin})
+if(TONDO_RUNTIME_DIR)
+  set_property(TARGET tondo tondo_cli APPEND PROPERTY INSTALL_RPATH ${TONDO_RUNTIME_DIR})
+  # A program built by an older compiler must take libstdc++ from there too.
+  target_link_directories(tondo INTERFACE $<INSTALL_INTERFACE:${TONDO_RUNTIME_DIR}>)
+endif()
+
+install(TARGETS tondo EXPORT tondo LIBRARY COMPONENT library NAMELINK_COMPONENT development)
+install(TARGETS tondo_cli COMPONENT program)
+install(FILES LICENSE TYPE DOC COMPONENT program)
+install(DIRECTORY include/tondo TYPE INCLUDE COMPONENT development)
+
+# The public headers show no third-party type, so the list of targets is the whole package file.
+install(EXPORT tondo NAMESPACE tondo:: FILE tondoConfig.cmake DESTINATION ${package_dir} COMPONENT development)
+write_basic_package_version_file(tondoConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/tondoConfigVersion.cmake DESTINATION ${package_dir} COMPONENT development)
