@@ -6,7 +6,7 @@ set_property(TARGET tondo_cli APPEND PROPERTY INSTALL_RPATH $ORIGIN/${lib_from_b
 if(TONDO_RUNTIME_DIR)
   set_property(TARGET tondo tondo_cli APPEND PROPERTY INSTALL_RPATH ${TONDO_RUNTIME_DIR})
   # A program built by an older compiler must take libstdc++ from there too.
-  target_link_directories(tondo INTERFACE $<INSTALL_INTERFACE:${TONDO_RUNTIME_DIR}>)
+  target_link_options(tondo INTERFACE "$<INSTALL_INTERFACE:-L${TONDO_RUNTIME_DIR};LINKER:-rpath=${TONDO_RUNTIME_DIR}>")
 endif()
 
 install(TARGETS tondo EXPORT tondo LIBRARY COMPONENT library NAMELINK_COMPONENT development)
