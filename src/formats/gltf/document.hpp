@@ -1,0 +1,80 @@
+#pragma once
+
+#include <atomic>
+#include <string_view>
+#include <vector>
+
+#include "formats/gltf/json.hpp"
+#include "tondo/material.hpp"
+#include "tondo/memory.hpp"
+
+namespace tondo::gltf {
+
+/// An array whose entries the rest of the file names by index.
+class Table {
+public:
+    Table(Json owner, std::string_view name) : name_(name), entries_(owner[name].elements()) {}
+
+    /// The index that `reference` holds, checked to name an entry.
+    int index(Json reference) const {
+        const std::size_t index = reference.size();
+        if (index >= size()) reference.fail("there is no {}[{}]; the file has {}", name_, index, size());
+        return static_cast<int>(index);
+    }
+    int index_or_none(Json reference) const { return reference ? index(reference) : none; }
+    Json follow(Json reference) const { return entries_[index(reference)]; }
+
+    Json operator[](std::size_t index) const { return entries_[index]; }
+    std::size_t size() const { return entries_.size(); }
+    auto begin() const { return entries_.begin(); }
+    auto end() const { return entries_.end(); }
+
+private:
+    std::string_view name_;
+    std::vector<Json> entries_;
+};
+
+/// Bounds the memory that decoding takes by the size of the input. Compression, accessors without data, and data that
+/// is named many times would otherwise let a tiny file claim any amount. Threads may share one.
+class MemoryBudget {
+public:
+    void set_input_size(std::size_t bytes);
+    /// Counts `bytes` as spent, or blames `place` if there are not so many left.
+    void claim(std::size_t bytes, Json place) const;
+
+private:
+    std::size_t allowed_ = 0;
+    mutable std::atomic<std::size_t> spent_ = 0;
+};
+
+struct BufferView {
+    SharedBytes data;
+    std::size_t stride = 0;  ///< 0 where elements are tightly packed.
+};
+
+/// What the parts of the reader share: the file's arrays, and its bytes.
+struct Document {
+    explicit Document(Json json) : root(json) {}
+
+    const BufferView& view(Json reference) const { return view_data[buffer_views.index(reference)]; }
+
+    Json root;
+    Table accessors{root, "accessors"};
+    Table buffers{root, "buffers"};
+    Table buffer_views{root, "bufferViews"};
+    Table cameras{root, "cameras"};
+    Table images{root, "images"};
+    Table lights{root.extension("KHR_lights_punctual"), "lights"};
+    Table materials{root, "materials"};
+    Table meshes{root, "meshes"};
+    Table nodes{root, "nodes"};
+    Table samplers{root, "samplers"};
+    Table scenes{root, "scenes"};
+    Table skins{root, "skins"};
+    Table textures{root, "textures"};
+
+    MemoryBudget budget;
+    std::vector<BufferView> view_data;  ///< One for each of `buffer_views`, decompressed.
+};
+
+}  // namespace tondo::gltf
