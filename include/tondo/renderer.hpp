@@ -9,14 +9,9 @@
 #include "tondo/frame.hpp"
 #include "tondo/options.hpp"
 #include "tondo/scene.hpp"
+#include "tondo/stats.hpp"
 
 namespace tondo {
-
-/// Totals since a renderer was made.
-struct Stats {
-    std::map<std::string, double> milliseconds;  ///< Wall time, by stage.
-    std::map<std::string, std::uint64_t> counts;
-};
 
 /// Draws one scene, and keeps what it prepared from frame to frame. Use one from one thread at a time.
 class TONDO_API Renderer {
@@ -37,6 +32,7 @@ public:
 
     /// The name of each value of the `id` pass.
     std::map<std::uint32_t, std::string> object_names() const;
+    /// Totals since it was made.
     const Stats& stats() const;
 
 private:

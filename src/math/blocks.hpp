@@ -1,0 +1,29 @@
+#pragma once
+
+// A block is a small rectangle of pixels, one to a lane, row by row.
+
+#include "math/lane_memory.hpp"
+
+namespace tondo {
+
+inline constexpr int block_width = lane_count >= 8 ? 4 : 2;
+inline constexpr int block_height = lane_count / block_width;
+inline constexpr int block_width_log2 = std::countr_zero(unsigned{block_width});
+inline constexpr int block_height_log2 = std::countr_zero(unsigned{block_height});
+
+/// Each lane's column, and row, in its block.
+TONDO_KERNEL Ints lane_columns() { return lane_indices() & (block_width - 1); }
+TONDO_KERNEL Ints lane_rows() { return lane_indices() >> block_width_log2; }
+
+/// Writes a whole block of four-byte pixels into an image whose rows are `pitch` bytes apart.
+template <class T>
+TONDO_KERNEL void store_block(void* corner, std::ptrdiff_t pitch, VectorOf<T> pixels) {
+    std::array<T, lane_count> values;
+    store(values.data(), pixels);
+#pragma GCC unroll 4
+    for (int row = 0; row < block_height; ++row) {
+        std::memcpy(static_cast<char*>(corner) + row * pitch, &values[row * block_width], sizeof(T) * block_width);
+    }
+}
+
+}  // namespace tondo

@@ -1,0 +1,81 @@
+#pragma once
+
+// Vectors and matrices over lanes.
+
+#include "math/lanes.hpp"
+#include "tondo/transform.hpp"
+
+namespace tondo {
+
+/// The same vector in every lane.
+template <Lane Float>
+TONDO_KERNEL Vec3<Float> spread(const Vec3f& v) {
+    return {v.x, v.y, v.z};
+}
+template <Lane Float>
+TONDO_KERNEL Vec4<Float> spread(const Vec4f& v) {
+    return {v.x, v.y, v.z, v.w};
+}
+
+template <Lane Float>
+TONDO_KERNEL Vec3<Float> splat(Float value) {
+    return {value, value, value};
+}
+
+/// Applies `function` to each component.
+template <class T, class Function>
+TONDO_KERNEL auto each(const Vec3<T>& v, const Function& function) -> Vec3<decltype(function(v.x))> {
+    return {function(v.x), function(v.y), function(v.z)};
+}
+
+template <class Condition, class T>
+TONDO_KERNEL Vec3<T> select(Condition mask, const Vec3<T>& yes, const Vec3<T>& no) {
+    return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
+}
+
+template <class T>
+TONDO_KERNEL T largest(const Vec3<T>& v) {
+    return max(max(v.x, v.y), v.z);
+}
+
+template <class T>
+TONDO_KERNEL T smallest(const Vec3<T>& v) {
+    return min(min(v.x, v.y), v.z);
+}
+
+/// The unit vector along `v`; zero for zero.
+template <Lane Float>
+TONDO_KERNEL Vec3<Float> unit(const Vec3<Float>& v) {
+    return v * inverse_sqrt(dot(v, v) + 1e-36F);
+}
+
+/// A `Transform` in single precision.
+struct Affine {
+    Vec3f x{1, 0, 0};
+    Vec3f y{0, 1, 0};
+    Vec3f z{0, 0, 1};
+    Vec3f origin{};
+
+    Affine() = default;
+    explicit Affine(const Transform& exact)
+        : x(convert<float>(exact.x)),
+          y(convert<float>(exact.y)),
+          z(convert<float>(exact.z)),
+          origin(convert<float>(exact.origin)) {}
+
+    template <Lane Float>
+    TONDO_KERNEL Vec3<Float> vector(const Vec3<Float>& v) const {
+        return spread<Float>(x) * v.x + spread<Float>(y) * v.y + spread<Float>(z) * v.z;
+    }
+
+    /// Equal points give equal bits, wherever this is called: that keeps a mesh watertight.
+    template <Lane Float>
+    TONDO_KERNEL Vec3<Float> point(const Vec3<Float>& p) const {
+        const auto row = [&](int axis) {
+            return multiply_add(p.x, x[axis], multiply_add(p.y, y[axis], multiply_add(p.z, z[axis], origin[axis])));
+        };
+        return {row(0), row(1), row(2)};
+    }
+};
+
+}  // namespace tondo

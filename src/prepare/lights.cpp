@@ -1,0 +1,41 @@
+#include "prepare/lights.hpp"
+
+#include "math/angles.hpp"
+
+namespace tondo {
+
+LightData PlacedLight::in(const ShadingSpace& space) const {
+    const double area = light.type == LightType::directional ? 1 : square(space.unit);
+    LightData data{.type = light.type,
+                   .position = convert<float>(space.from_world().point(position)),
+                   .backward = convert<float>(backward),
+                   .intensity = light.color * static_cast<float>(light.intensity / area),
+                   .inverse_range2 = light.range > 0 ? static_cast<float>(square(space.unit / light.range)) : 0};
+    if (light.type == LightType::spot) {
+        const double outer = std::cos(to_radians(light.outer_angle));
+        const double scale = 1 / std::max(std::cos(to_radians(light.inner_angle)) - outer, 0.001);
+        data.cone_scale = static_cast<float>(scale);
+        data.cone_offset = static_cast<float>(-outer * scale);
+    }
+    return data;
+}
+
+std::vector<PlacedLight> place_lights(const Scene& scene, const Pose& pose, const Options& options) {
+    std::vector<PlacedLight> lights;
+    if (options.sun) {
+        lights.push_back({.light = {.type = LightType::directional, .intensity = options.sun_intensity},
+                          .backward = normalize(*options.sun)});
+    }
+    for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
+        if (scene.nodes[node].light == none) continue;
+        const Transform& place = pose.world_from_node[node];
+        lights.push_back({scene.lights[scene.nodes[node].light], place.origin, normalize(place.z), true});
+    }
+    std::erase_if(lights, [](const PlacedLight& placed) {
+        const bool lacks_direction = placed.light.type != LightType::point && placed.backward == Vec3d{};
+        return placed.light.intensity * largest(placed.light.color) <= 0 || lacks_direction;
+    });
+    return lights;
+}
+
+}  // namespace tondo

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "prepare/view.hpp"
+#include "scene/pose.hpp"
+#include "shading/light.hpp"
+#include "tondo/options.hpp"
+
+namespace tondo {
+
+/// A light in the world.
+struct PlacedLight {
+    Light light;
+    Vec3d position{};
+    Vec3d backward{};     ///< A unit vector against the way that it shines.
+    bool is_own = false;  ///< It is the scene's, not the options'.
+
+    LightData in(const ShadingSpace& space) const;
+};
+
+/// The scene's lights that give any light, and the options' sun.
+std::vector<PlacedLight> place_lights(const Scene& scene, const Pose& pose, const Options& options);
+
+}  // namespace tondo

@@ -1,0 +1,77 @@
+#pragma once
+
+// What every mode needs of a scene at one moment.
+
+#include "prepare/environment.hpp"
+#include "prepare/geometry.hpp"
+#include "prepare/lights.hpp"
+#include "prepare/materials.hpp"
+#include "scene/pose.hpp"
+
+namespace tondo {
+
+/// One geometry at one place.
+struct Draw {
+    const Geometry* geometry = nullptr;
+    const MaterialData* material = nullptr;
+    Transform world_from_mesh;
+    std::uint32_t object = 0;  ///< Its value in the id pass.
+    /// Every element of the scene has a number, from 1. The draw's are consecutive.
+    std::int32_t first_element = 0;
+    AlphaMode alpha_mode = AlphaMode::opaque;  ///< Also `opaque` if its alpha turns out to be 1 everywhere.
+    bool is_double_sided = false;
+    bool is_mirrored = false;
+    bool is_lit = true;
+
+    /// The largest `dot(direction, vertex - origin)` in the world, or `floor` if that is larger.
+    double reach(const Vec3d& direction, const Vec3d& origin, double floor = -Bounds::infinity) const;
+};
+
+/// One of a draw's groups of clusters: a piece of work of bounded size.
+struct DrawGroup {
+    int draw;
+    int group;
+};
+
+class PreparedScene {
+public:
+    /// `scene` has been validated. It is not needed afterwards.
+    PreparedScene(const Scene& scene, const Pose& pose, const Options& options);
+
+    std::span<const Draw> draws() const { return draws_; }
+    std::span<const DrawGroup> groups() const { return groups_; }
+    int draw_of(std::int32_t element) const { return draw_of_cluster_[element / Cluster::size]; }
+    std::span<const PlacedLight> lights() const { return lights_; }
+    const Environment& environment() const { return *environment_; }
+    const std::map<std::uint32_t, std::string>& object_names() const { return object_names_; }
+
+    /// Exact; empty if nothing is drawn.
+    const Bounds& bounds() const { return bounds_; }
+    /// The largest `dot(direction, vertex - origin)`.
+    double reach(const Vec3d& direction, const Vec3d& origin) const;
+
+private:
+    /// The primitives of a mesh, or of a node that deforms one.
+    struct PreparedMesh {
+        Transform mesh_from_frame;
+        std::vector<std::unique_ptr<Geometry>> geometries;
+        std::vector<Transform> placements;  ///< One a geometry, if it is deformed; they stand in for the node's.
+    };
+
+    static PreparedMesh prepare_mesh(const Scene& scene, const Pose& pose, int node);
+    void add_draws(const Scene& scene, const Pose& pose, std::span<const int> mesh_of_node);
+    Draw make_draw(const Scene& scene, const Geometry& geometry, int material_index) const;
+    void add(Draw draw);
+
+    Materials materials_;
+    std::unique_ptr<Environment> environment_;
+    std::vector<PreparedMesh> meshes_;
+    std::vector<Draw> draws_;
+    std::vector<DrawGroup> groups_;
+    std::vector<int> draw_of_cluster_;
+    std::vector<PlacedLight> lights_;
+    std::map<std::uint32_t, std::string> object_names_;
+    Bounds bounds_;
+};
+
+}  // namespace tondo

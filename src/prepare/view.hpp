@@ -1,0 +1,39 @@
+#pragma once
+
+#include "tondo/camera.hpp"
+#include "tondo/image.hpp"
+
+namespace tondo {
+
+/// The world, moved and scaled so that `float` does it justice from one viewpoint.
+struct ShadingSpace {
+    Vec3d origin{};
+    double unit = 1;
+
+    Transform from_world() const { return Transform::scaling(1 / unit) * Transform::translation(-origin); }
+    Transform to_world() const { return Transform::translation(origin) * Transform::scaling(unit); }
+    /// `from_world() * world_from_mesh`, without the rounding of a large origin.
+    Transform from(Transform world_from_mesh) const {
+        world_from_mesh.origin = world_from_mesh.origin - origin;
+        return Transform::scaling(1 / unit) * world_from_mesh;
+    }
+};
+
+/// A camera for a picture of one size, of a scene with known bounds.
+struct View {
+    /// Throws `Error` if the camera is not sound.
+    View(const Camera& camera, Size picture_size, const Bounds& scene_bounds);
+
+    Size size;
+    bool is_orthographic = false;
+    /// The eye is its origin, and the whole scene is within 1 of it.
+    ShadingSpace space;
+    Vec3d forward{};
+    /// From that space to a pixel's x and y and the depth along the view axis. In perspective, x and y come
+    /// multiplied by that depth. Pixel centres are at whole numbers, counted from `center_pixel`.
+    Transform projection;
+
+    Vec2<int> center_pixel() const { return {size.width / 2, size.height / 2}; }
+};
+
+}  // namespace tondo

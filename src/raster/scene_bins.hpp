@@ -1,0 +1,30 @@
+#pragma once
+
+// Culls, transforms and bins a prepared scene.
+
+#include "prepare/prepared_scene.hpp"
+#include "raster/bins.hpp"
+
+namespace tondo {
+
+struct BinningRules {
+    bool culls_back_faces = true;
+    /// In pixels. At 0, points or lines are left out.
+    float point_size = 0;
+    float line_width = 0;
+};
+
+/// From what `View::projection` gives.
+template <Lane Float>
+TONDO_KERNEL ClipPoint<Float> clip_point(const Vec3<Float>& projected, bool is_orthographic) {
+    // Nothing that a float can tell from the eye is nearer than this.
+    constexpr float near = 1e-9F;
+    if (is_orthographic) return {projected.x, projected.y, 1 - projected.z, 1};
+    return {projected.x, projected.y, near, projected.z};
+}
+
+/// Tiles get opaque draws first, then masked ones, then blended ones, each in the scene's order. A packet holds
+/// elements of one draw.
+void bin_scene(const PreparedScene& scene, const View& view, const Grid& grid, const BinningRules& rules, Bins& bins);
+
+}  // namespace tondo

@@ -1,0 +1,75 @@
+#include "realtime/passes.hpp"
+
+namespace tondo {
+namespace {
+
+/// The pixels of one vector of a batch.
+class PixelWriter {
+public:
+    PixelWriter(const SceneView& seen, const Batch& batch, int vector)
+        : lanes_(bits_of(first_lanes(batch.count - vector * lane_count))) {
+        const auto [corner, size] = seen.grid.picture();
+        const Vec2<Floats> pixel = batch.pixels_at(vector);
+        const Ints x = round_to_int(pixel.x) - corner.x;
+        const Ints y = round_to_int(pixel.y) - corner.y;
+        lanes_ &= bits_of(x < size.width && y < size.height);
+        indices_ = y * size.width + x;
+    }
+
+    /// `make()` gives the channels, and is called only if the image is wanted.
+    template <class T, class Make>
+    void write(Image<T>& image, const Make& make) const {
+        if (image.empty()) return;
+        const auto channels = make();
+        for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+            const LaneArray<T> values = channels[channel];
+            for_each_lane(lanes_,
+                          [&](int lane) { image.values[indices_[lane] * channels.size() + channel] = values[lane]; });
+        }
+    }
+
+private:
+    LaneBits lanes_;
+    LaneArray<std::int32_t> indices_;
+};
+
+std::array<Floats, 3> channels_of(const Vec3<Floats>& v) { return {v.x, v.y, v.z}; }
+
+}  // namespace
+
+void clear_passes(const SceneView& seen, const Tile& tile, Frame& frame) {
+    const Vec2<int> corner = tile.corner - seen.grid.picture().corner;
+    for_each_geometric_pass(frame, [&](Pass /*pass*/, auto& image, int channels) {
+        if (image.empty()) return;
+        for (int row = 0; row < tile.size.height; ++row)
+            std::fill_n(image.at(corner.x, corner.y + row), tile.size.width * channels, 0);
+    });
+}
+
+void write_passes(const SceneView& seen, const DrawView& draw, const Batch& batch, BatchPoints& points, Frame& frame) {
+    SurfaceNeeds needs = draw.needs;
+    needs.uv_sets |= 1;
+    points.find_surfaces(draw, needs, batch);
+    if (!frame.normal.empty() || !frame.albedo.empty()) points.find_materials(draw, batch.vectors());
+
+    const View& view = seen.view;
+    const auto unit = static_cast<float>(view.space.unit);
+    const Affine to_world(view.space.to_world());
+    for (int vector = 0; vector < batch.vectors(); ++vector) {
+        const SurfacePoint<Floats>& surface = points.surfaces[vector];
+        const MaterialPoint<Floats>& material = points.materials[vector];
+        const Floats depth = dot(surface.position, spread<Floats>(convert<float>(view.forward)));
+        const PixelWriter pixels(seen, batch, vector);
+        pixels.write(frame.depth, [&] { return std::array{depth * unit}; });
+        pixels.write(frame.distance, [&] {
+            return std::array{(view.is_orthographic ? depth : sqrt(dot(surface.position, surface.position))) * unit};
+        });
+        pixels.write(frame.position, [&] { return channels_of(to_world.point(surface.position)); });
+        pixels.write(frame.normal, [&] { return channels_of(material.normal); });
+        pixels.write(frame.albedo, [&] { return channels_of(material.base_color); });
+        pixels.write(frame.uv, [&] { return channels_of({surface.uv_sets[0].uv.x, surface.uv_sets[0].uv.y, 0}); });
+        pixels.write(frame.id, [&] { return std::array{VectorOf<std::uint32_t>(draw.draw->object)}; });
+    }
+}
+
+}  // namespace tondo

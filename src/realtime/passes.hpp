@@ -1,0 +1,28 @@
+#pragma once
+
+// The geometric passes, from one sample at each pixel's centre.
+
+#include "realtime/shader.hpp"
+#include "tondo/frame.hpp"
+
+namespace tondo {
+
+/// Calls `visit(pass, image, channels)` for each.
+template <class Visit>
+void for_each_geometric_pass(Frame& frame, const Visit& visit) {
+    visit(Pass::depth, frame.depth, 1);
+    visit(Pass::distance, frame.distance, 1);
+    visit(Pass::normal, frame.normal, 3);
+    visit(Pass::position, frame.position, 3);
+    visit(Pass::albedo, frame.albedo, 3);
+    visit(Pass::uv, frame.uv, 3);
+    visit(Pass::id, frame.id, 1);
+}
+
+/// Zeroes the tile in each geometric pass of `frame` that is not empty.
+void clear_passes(const SceneView& seen, const Tile& tile, Frame& frame);
+
+/// Writes a batch's fragments into those passes. `points` is scratch memory.
+void write_passes(const SceneView& seen, const DrawView& draw, const Batch& batch, BatchPoints& points, Frame& frame);
+
+}  // namespace tondo

@@ -1,0 +1,88 @@
+#include "realtime/shader.hpp"
+
+#include "realtime/locate.hpp"
+
+namespace tondo {
+
+void BatchPoints::find_surfaces(const DrawView& draw, const SurfaceNeeds& needs, const Batch& batch) {
+    for (int vector = 0; vector < batch.vectors(); ++vector) {
+        locate(draw, needs, batch.elements_at(vector), batch.pixels_at(vector), surfaces[vector]);
+    }
+}
+
+void BatchPoints::find_materials(const DrawView& draw, int vectors) {
+    for (int vector = 0; vector < vectors; ++vector) {
+        evaluate_material(*draw.draw->material, surfaces[vector], draw.needs.tangent, materials[vector]);
+    }
+}
+
+void Shader::shade(const DrawView& draw, const Batch& batch, const View& view, const Lighting& lighting,
+                   Layers& layers) {
+    const int vectors = batch.vectors();
+    points_.find_surfaces(draw, draw.needs, batch);
+    points_.find_materials(draw, vectors);
+    if (draw.draw->is_lit) {
+        find_reflectances(view, vectors);
+        add_environment(*lighting.environment, vectors);
+        for (const Lighting::Source& source : lighting.sources) add_light(source, vectors);
+    } else {
+        for (int vector = 0; vector < vectors; ++vector) {
+            radiances_[vector] = points_.materials[vector].base_color + points_.materials[vector].emission;
+        }
+    }
+    deliver(batch, draw.draw->alpha_mode == AlphaMode::blend, layers);
+}
+
+void Shader::find_reflectances(const View& view, int vectors) {
+    const GgxAlbedoTable& albedos = GgxAlbedoTable::shared();
+    const Vec3<Floats> backward = spread<Floats>(convert<float>(-view.forward));
+    for (int vector = 0; vector < vectors; ++vector) {
+        const Vec3<Floats> to_eye = view.is_orthographic ? backward : -unit(points_.surfaces[vector].position);
+        reflectances_[vector] = reflectance_towards(to_eye, points_.materials[vector], albedos);
+    }
+}
+
+void Shader::add_environment(const EnvironmentData& environment, int vectors) {
+    for (int vector = 0; vector < vectors; ++vector) {
+        const MaterialPoint<Floats>& material = points_.materials[vector];
+        radiances_[vector] =
+            material.emission + reflect_environment(environment, reflectances_[vector]) * material.occlusion;
+    }
+}
+
+void Shader::add_light(const Lighting::Source& source, int vectors) {
+    for (int vector = 0; vector < vectors; ++vector) {
+        const SurfacePoint<Floats>& surface = points_.surfaces[vector];
+        auto [to_light, share] = incidence_at(source.light, surface.position);
+        if (!any(share * dot(reflectances_[vector].normal, to_light) > 0)) continue;
+        if (source.shadow.depths != nullptr) {
+            share *= lit_share(source.shadow, surface.position, surface.normal);
+            if (!any(share > 0)) continue;
+        }
+        radiances_[vector] = radiances_[vector] +
+                             reflect(reflectances_[vector], to_light) * spread<Floats>(source.light.intensity) * share;
+    }
+}
+
+void Shader::deliver(const Batch& batch, bool is_blended, Layers& layers) const {
+    // No value that is negative, too large to square or not a number gets past here.
+    constexpr float brightest = 1e15F;
+    alignas(Floats) Vec4<Batch::Field<float>> colors;
+    for (int vector = 0; vector < batch.vectors(); ++vector) {
+        const int first = vector * lane_count;
+        store(&colors.x[first], clamp(radiances_[vector].x, 0, brightest));
+        store(&colors.y[first], clamp(radiances_[vector].y, 0, brightest));
+        store(&colors.z[first], clamp(radiances_[vector].z, 0, brightest));
+        if (is_blended) store(&colors.w[first], saturate(points_.materials[vector].alpha));
+    }
+    for (const Batch::Run& run : std::span(batch.runs).first(batch.run_count)) {
+        const LaneSelection lanes(run.lanes);
+        Vec4<Floats>& color = layers[run.layer].color;
+        color.x = lanes.unpack(load(&colors.x[run.first]), color.x);
+        color.y = lanes.unpack(load(&colors.y[run.first]), color.y);
+        color.z = lanes.unpack(load(&colors.z[run.first]), color.z);
+        if (is_blended) color.w = lanes.unpack(load(&colors.w[run.first]), color.w);
+    }
+}
+
+}  // namespace tondo

@@ -1,0 +1,45 @@
+#pragma once
+
+// Deferred shading of batches, one stage at a time.
+
+#include "realtime/batches.hpp"
+#include "shading/shadow.hpp"
+
+namespace tondo {
+
+/// The light of one picture, in its view's shading space.
+struct Lighting {
+    struct Source {
+        LightData light;
+        ShadowData shadow;  ///< Without depths if it casts none.
+    };
+    const EnvironmentData* environment = nullptr;
+    std::vector<Source> sources;
+};
+
+/// The surfaces and materials of a batch's fragments.
+struct BatchPoints {
+    std::array<SurfacePoint<Floats>, Batch::max_vectors> surfaces;
+    std::array<MaterialPoint<Floats>, Batch::max_vectors> materials;
+
+    void find_surfaces(const DrawView& draw, const SurfaceNeeds& needs, const Batch& batch);
+    void find_materials(const DrawView& draw, int vectors);
+};
+
+class Shader {
+public:
+    /// Writes the colours of the batch's fragments into their layers.
+    void shade(const DrawView& draw, const Batch& batch, const View& view, const Lighting& lighting, Layers& layers);
+
+private:
+    void find_reflectances(const View& view, int vectors);
+    void add_environment(const EnvironmentData& environment, int vectors);
+    void add_light(const Lighting::Source& source, int vectors);
+    void deliver(const Batch& batch, bool is_blended, Layers& layers) const;
+
+    BatchPoints points_;
+    std::array<Reflectance<Floats>, Batch::max_vectors> reflectances_;
+    std::array<Vec3<Floats>, Batch::max_vectors> radiances_;
+};
+
+}  // namespace tondo

@@ -1,0 +1,7 @@
+#include "shading/texture.hpp"
+
+namespace tondo {
+
+template Texel<Floats> sample_texture(const TextureStack&, const Footprint<Floats>&);
+
+}  // namespace tondo
