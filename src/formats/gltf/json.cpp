@@ -148,7 +148,7 @@ std::string Json::path() const {
         }
     }
     if (!*this) path += std::format(".{}", absent_key_);
-    return path.empty() ? "the document" : path.substr(1);
+    return path.empty() ? "the document" : path.substr(path.starts_with('.') ? 1 : 0);
 }
 
 }  // namespace tondo::gltf
