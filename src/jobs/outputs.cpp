@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "render/output_format.hpp"
+#include "render/quantize.hpp"
 
 namespace tondo {
 namespace {
@@ -23,6 +24,16 @@ void check_is_no_input(const fs::path& output, std::span<const fs::path> inputs)
         if (fs::equivalent(output, input, missing)) {
             fail<UsageError>("{}: it is an input, and would be overwritten", output.string());
         }
+    }
+}
+
+/// `pass` is one of those that the format holds.
+void write_rgba(const Frame& frame, Pass pass, OutputFile& stream) {
+    if (pass == Pass::color) {
+        stream.write(frame.color.values);
+    } else {
+        stream.write(
+            (pass == Pass::normal ? quantize_normals(frame.normal, 4) : quantize_albedo(frame.albedo, 4)).values);
     }
 }
 
@@ -57,26 +68,25 @@ void Outputs::check_paths(std::size_t views, std::span<const fs::path> inputs) c
 }
 
 void Outputs::write(std::size_t view, const Frame& frame) {
-    if (is_stream()) {
-        if (!stream_) stream_.emplace(path_of(view, Pass::color));
-        stream_->write(frame.color.values);
-    } else {
-        for (const Pass pass : options_.pass) frame.save(path_of(view, pass), pass, options_);
+    for (const Pass pass : options_.pass) {
+        const fs::path path = path_of(view, pass);
+        if (is_stream()) {
+            write_rgba(frame, pass, streams_.try_emplace(path, path).first->second);
+        } else {
+            frame.save(path, pass, options_);
+        }
     }
 }
 
 void Outputs::finish() {
-    if (stream_) stream_->commit();
-    stream_.reset();
+    for (auto& [path, stream] : streams_) stream.commit();
+    streams_.clear();
 }
 
 fs::path Outputs::path_of(std::size_t view, Pass pass) const {
     return template_.expand({.model = model_, .view = view, .pass = pass});
 }
 
-bool Outputs::is_stream() const {
-    const bool color_alone = options_.pass.size() == 1 && options_.pass.front() == Pass::color;
-    return format_ == FileFormat::rgba && color_alone && !template_.has(Field::view);
-}
+bool Outputs::is_stream() const { return format_ == FileFormat::rgba && !template_.has(Field::view); }
 
 }  // namespace tondo

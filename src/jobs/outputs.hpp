@@ -1,7 +1,7 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
+#include <map>
 #include <span>
 #include <string>
 
@@ -29,14 +29,14 @@ public:
 
 private:
     std::filesystem::path path_of(std::size_t view, Pass pass) const;
-    /// Whether raw frames go back to back into one file or pipe.
+    /// Whether raw frames of all views go back to back into one file or pipe.
     bool is_stream() const;
 
     Options options_;
     std::string model_;
     OutputTemplate template_;
     FileFormat format_;
-    std::optional<OutputFile> stream_;
+    std::map<std::filesystem::path, OutputFile> streams_;
 };
 
 }  // namespace tondo

@@ -1,9 +1,9 @@
 #include "tondo/render_job.hpp"
 
 #include <array>
-#include <chrono>
 
 #include "base/parallel.hpp"
+#include "base/stats.hpp"
 #include "jobs/json_text.hpp"
 #include "jobs/outputs.hpp"
 #include "render/models.hpp"
@@ -15,11 +15,6 @@ namespace tondo {
 namespace {
 
 namespace fs = std::filesystem;
-using Clock = std::chrono::steady_clock;
-
-double milliseconds_since(Clock::time_point start) {
-    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
 
 /// `files`, and those that the options name.
 std::vector<fs::path> files_read(std::vector<fs::path> files, const Options& options) {
@@ -34,35 +29,43 @@ std::vector<fs::path> files_read(std::vector<fs::path> files, const Options& opt
 }  // namespace
 
 struct RenderJob::State {
-    Outputs outputs;
+    std::optional<Outputs> outputs;
     LoadedScene loaded;  ///< Its scene moves into the renderer.
     std::vector<std::string> warnings;
     std::vector<Camera> cameras;
     std::optional<Renderer> renderer;
     std::array<Frame, 2> frames;
-    double load_time = 0;
-    double encode_time = 0;
+    Stats stats;
 
-    State(const Options& options, const fs::path& first_input) : outputs(options, model_name(first_input)) {}
+    State(const std::vector<fs::path>& inputs, std::span<const Setting> settings) {
+        const StageTimer timer(stats, "load");
+        const Loader loader(inputs, settings);
+        const Options& options = loader.options();
+        cameras = loader.views();
+        outputs.emplace(options, model_name(inputs.front()));
+        // The file's own cameras, and the files that it names, are checked once they are known.
+        outputs->check_paths(cameras.empty() ? options.orbit.value_or(1) : cameras.size(), files_read(inputs, options));
+        loaded = loader.load();
+        warnings = loaded.scene.warnings;
+    }
 
     void prepare() {
         Options options = loaded.options;
-        if (!has_alpha(outputs.format()) && options.background == BackgroundChoice(BackgroundPreset::transparent)) {
+        if (!has_alpha(outputs->format()) && options.background == BackgroundChoice(BackgroundPreset::transparent)) {
             options.background = Color{{1, 1, 1}};
         }
         renderer.emplace(std::move(loaded.scene), options);
         if (cameras.empty()) cameras = renderer->cameras();
-        outputs.check_paths(cameras.size(), files_read(loaded.files, options));
+        outputs->check_paths(cameras.size(), files_read(loaded.files, options));
     }
 
     void render(std::size_t view) {
-        renderer->render(cameras[view], frames[view % 2], color_forms_for(outputs.format()));
+        renderer->render(cameras[view], frames[view % 2], color_forms_for(outputs->format()));
     }
 
     void write(std::size_t view) {
-        const Clock::time_point start = Clock::now();
-        outputs.write(view, frames[view % 2]);
-        encode_time += milliseconds_since(start);
+        const StageTimer timer(stats, "encode");
+        outputs->write(view, frames[view % 2]);
     }
 
     void render_all() {
@@ -72,23 +75,13 @@ struct RenderJob::State {
             parallel_for(2, [&](std::size_t task) { task == 0 ? render(view) : write(view - 1); });
         }
         write(cameras.size() - 1);
-        outputs.finish();
+        outputs->finish();
     }
 };
 
 RenderJob::RenderJob(const std::vector<fs::path>& inputs, std::span<const Setting> settings) {
     if (inputs.empty()) throw UsageError("no input: name a model or a scene file");
-    const Clock::time_point start = Clock::now();
-    const Loader loader(inputs, settings);
-    const Options& options = loader.options();
-    state_ = std::make_unique<State>(options, inputs.front());
-    state_->cameras = loader.views();
-    const std::size_t known_views = std::max<std::size_t>(state_->cameras.size(), options.orbit.value_or(1));
-    state_->outputs.check_paths(known_views, files_read(inputs, options));
-
-    state_->loaded = loader.load();
-    state_->warnings = state_->loaded.scene.warnings;
-    state_->load_time = milliseconds_since(start);
+    state_ = std::make_unique<State>(inputs, settings);
 }
 
 RenderJob::RenderJob(RenderJob&&) noexcept = default;
@@ -103,16 +96,12 @@ void RenderJob::run() {
         if (!state_->renderer) state_->prepare();
         state_->render_all();
     });
-    if (!options().id_names.empty()) {
-        const std::string names = names_json(state_->renderer->object_names());
-        write_file(options().id_names, std::span(reinterpret_cast<const std::uint8_t*>(names.data()), names.size()));
-    }
+    if (!options().id_names.empty()) write_text(options().id_names, names_json(state_->renderer->object_names()));
 }
 
 Stats RenderJob::stats() const {
     Stats stats = state_->renderer ? state_->renderer->stats() : Stats{};
-    stats.milliseconds["load"] = state_->load_time;
-    stats.milliseconds["encode"] = state_->encode_time;
+    stats.milliseconds.insert(state_->stats.milliseconds.begin(), state_->stats.milliseconds.end());
     return stats;
 }
 

@@ -10,7 +10,6 @@
 #include "formats/read.hpp"
 #include "render/values.hpp"
 #include "scene/merge.hpp"
-#include "scene/validate.hpp"
 
 namespace tondo {
 namespace {
@@ -125,7 +124,6 @@ Scene ModelReader::read(const ModelSource& source) {
 
     files_.push_back(source.path);
     Scene scene = read_model(source, *format);
-    within(source.path.string(), [&] { validate(scene); });
     name_parts(scene, model_name(source.path));
     return scene;
 }

@@ -98,10 +98,9 @@ public:
     }
 
     void add_shape(TomlTable& table) {
-        const std::optional<ShapeType> type = table.find<ShapeType>("type");
-        if (!type) table.refuse("type", "it is missing: give one of " + join(split(names_of(ShapeType{}), "|"), ", "));
-        const Placement placement = read_placement(table, spell(*type));
-        Primitive shape = make_shape(table, *type, scene_.up);
+        const auto type = table.require<ShapeType>("type");
+        const Placement placement = read_placement(table, spell(type));
+        Primitive shape = make_shape(table, type, scene_.up);
         table.finish();
 
         shape.material = placement.material;

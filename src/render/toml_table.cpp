@@ -101,6 +101,8 @@ std::vector<std::string> TomlTable::keys() const {
 void TomlTable::finish() const {
     for (const std::string& key : keys()) {
         if (std::ranges::count(known_, key) > 0) continue;
+        // Which keys are known may depend on the missing one, so only a slip for that one is sure to be wrong.
+        if (!missing_.empty() && nearest_word(key, known_) != missing_) continue;
         const bool is_option = std::ranges::count(option_table(), key, &OptionEntry::name) > 0;
         fail("{}: {}{}", place(key), unknown_word("key", key, known_),
              is_option ? " Options go at the top of the file, before the first table." : "");

@@ -1,254 +1,163 @@
 #include "render/views.hpp"
 
-#include <simdjson.h>
-
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
 
-#include "base/fail.hpp"
 #include "base/files.hpp"
 #include "base/limits.hpp"
+#include "formats/gltf/json.hpp"
 #include "render/cameras.hpp"
 #include "render/values.hpp"
 
 namespace tondo {
 namespace {
 
-namespace json = simdjson::ondemand;
+using gltf::Json;
 
-/// Calls `read(key, value)` for each member that is not null, and names the key in any error.
-template <class Read>
-void for_each_member(json::object object, const Read& read) {
-    for (json::field field : object) {
-        const std::string_view key = field.unescaped_key();
-        if (!field.value().is_null()) within(key, [&] { read(key, field.value()); });
-    }
-}
-
-void expect(json::value& value, json::json_type type, std::string_view what) {
-    if (value.type() != type) fail("expected {}", what);
-}
-
-json::object read_object(json::value value) {
-    expect(value, json::json_type::object, "an object");
-    return value.get_object();
-}
-
-json::array read_list(json::value value) {
-    expect(value, json::json_type::array, "a list");
-    return value.get_array();
-}
-
-double read_number(json::value value, const Range& range) {
-    expect(value, json::json_type::number, "a number");
-    const double number = value.get_double();
-    check(number, range);
-    return number;
-}
-
-std::vector<double> read_numbers(json::value value, std::size_t count) {
-    std::vector<double> numbers;
-    for (json::value element : read_list(value)) numbers.push_back(read_number(element, Range::coordinates()));
-    if (numbers.size() != count) fail("expected {} numbers, not {}", count, numbers.size());
-    return numbers;
-}
-
-Vec3d read_vector(json::value value, const Range& range) {
-    const std::vector<double> numbers = read_numbers(value, 3);
-    const Vec3d vector{numbers[0], numbers[1], numbers[2]};
-    check(vector, range);
-    return vector;
-}
-
-Camera read_look_at(json::value view, const Options& options) {
-    constexpr std::array<std::string_view, 4> keys{"eye", "target", "up", "fov"};
-    std::optional<Vec3d> eye;
-    std::optional<Vec3d> target;
-    Vec3d up = chosen_up(options);
-    Perspective lens;
-    for_each_member(read_object(view), [&](std::string_view key, json::value value) {
-        if (key == "eye") {
-            eye = read_vector(value, Range::coordinates());
-        } else if (key == "target") {
-            target = read_vector(value, Range::coordinates());
-        } else if (key == "up") {
-            up = read_vector(value, Range::direction());
-        } else if (key == "fov") {
-            lens.fov = read_number(value, Range::inside(0, 180));
-        } else if (edit_distance(lower_case(key), nearest_word(key, keys)) <= 1) {
-            // Other programs may keep their own keys here, but a slip must not pass for one.
-            throw Error(unknown_word("key", key, keys));
-        }
-    });
-    if (!eye || !target) fail("a view needs 'eye' and 'target'");
-    if (length(*eye - *target) == 0) fail("'eye' and 'target' are the same point");
-    return Camera::look_at(*eye, *target, lens, up);
-}
-
-/// What a transforms.json says of a lens along one axis of the picture, in the pixels of the file's own pictures.
-struct NerfAxis {
-    std::optional<double> pixels;
-    std::optional<double> focal_length;
-    std::optional<double> angle;   ///< The field of view, in radians.
-    std::optional<double> centre;  ///< From the edge of the picture.
-
-    void inherit(const NerfAxis& shared, bool with_focus) {
-        if (!pixels) pixels = shared.pixels;
-        if (!centre) centre = shared.centre;
-        if (!with_focus) return;
-        focal_length = shared.focal_length;
-        angle = shared.angle;
-    }
-    std::optional<double> focus(double side) const {
-        if (focal_length || !angle) return focal_length;
-        return side / 2 / std::tan(*angle / 2);
-    }
-};
-
-struct NerfLens {
-    NerfAxis x;
-    NerfAxis y;
-
-    /// Ignores keys that are not about the lens.
-    void read(std::string_view key, json::value value) {
-        NerfAxis& axis = key.ends_with('y') || key == "h" ? y : x;
-        if (key == "w" || key == "h") {
-            axis.pixels = read_number(value, Range::between(1, limits::picture_side));
-        } else if (key == "fl_x" || key == "fl_y") {
-            axis.focal_length = read_number(value, Range::above(0));
-        } else if (key == "camera_angle_x" || key == "camera_angle_y") {
-            axis.angle = read_number(value, Range::inside(0, std::numbers::pi));
-        } else if (key == "cx" || key == "cy") {
-            axis.centre = read_number(value, Range::coordinates());
-        } else if (key == "camera_model") {
-            expect(value, json::json_type::string, "a string");
-            const std::string_view model = value.get_string();
-            if (model.find("FISHEYE") != std::string_view::npos || model == "EQUIRECTANGULAR") {
-                fail("{} is not a pinhole camera", model);
-            }
-        }
-    }
-
-    bool has_focus() const { return x.focal_length || x.angle || y.focal_length || y.angle; }
-
-    /// A frame's own values stand before those that all frames share.
-    void inherit(const NerfLens& shared) {
-        const bool with_focus = !has_focus();
-        x.inherit(shared.x, with_focus);
-        y.inherit(shared.y, with_focus);
-    }
-
-    /// At another size, the horizontal field of view and the shape of the pixels stay as they are.
-    Projection projection(Size size) const {
-        const double width = x.pixels.value_or(size.width);
-        const double scale = size.width / width;
-        const double height = y.pixels.value_or(size.height / scale);
-        const std::optional<double> fx = x.focus(width);
-        const std::optional<double> fy = y.focus(height);
-        return Intrinsics{.fx = fx.value_or(fy.value_or(0)) * scale,
-                          .fy = fy.value_or(fx.value_or(0)) * scale,
-                          .cx = x.centre.value_or(width / 2) * scale - 0.5,
-                          .cy = (y.centre.value_or(height / 2) - height / 2) * scale + size.height / 2.0 - 0.5};
-    }
-};
-
-struct NerfFrame {
-    Transform world_from_camera;
-    NerfLens lens;
-};
-
-/// Three or four rows of four numbers. The camera's axes are OpenGL's, as ours are.
-Transform read_matrix(json::value value) {
-    std::vector<std::vector<double>> rows;
-    for (json::value row : read_list(value)) rows.push_back(read_numbers(row, 4));
-    if (rows.size() != 3 && rows.size() != 4) fail("expected 4 rows, not {}", rows.size());
-    const auto column = [&](int index) { return Vec3d{rows[0][index], rows[1][index], rows[2][index]}; };
-    const Transform matrix{column(0), column(1), column(2), column(3)};
-    if (!(matrix.determinant() > 0)) fail("the matrix flattens or mirrors, so it is no camera's pose");
-    return matrix;
-}
-
-NerfFrame read_frame(json::value frame) {
-    std::optional<Transform> matrix;
-    NerfLens lens;
-    for_each_member(read_object(frame), [&](std::string_view key, json::value value) {
-        if (key == "transform_matrix") matrix = read_matrix(value);
-        lens.read(key, value);
-    });
-    if (!matrix) fail("a frame needs 'transform_matrix'");
-    return {*matrix, lens};
-}
-
-std::vector<NerfFrame> read_frames(json::object file) {
-    std::vector<NerfFrame> frames;
-    NerfLens shared;
-    for_each_member(file, [&](std::string_view key, json::value value) {
-        shared.read(key, value);
-        if (key != "frames") return;
-        for (json::value frame : read_list(value)) frames.push_back(read_frame(frame));
-    });
-    for (NerfFrame& frame : frames) frame.lens.inherit(shared);
-    return frames;
-}
-
-/// A file's views as it gives them. One of the two lists is empty.
-struct ViewsFile {
-    std::vector<Camera> look_ats;
-    std::vector<NerfFrame> frames;
-};
-
-ViewsFile parse_views(const Options& options) {
-    const simdjson::padded_string text(as_text(read_file(options.views).bytes));
-    json::parser parser;
-    json::document document;
-    if (const simdjson::error_code problem = parser.iterate(text).get(document)) {
-        fail("{}: not valid JSON: {}", options.views.string(), simdjson::error_message(problem));
-    }
-    const auto place = [&] {
-        const char* reached = text.data() + text.size();
-        std::ignore = document.current_location().get(reached);
-        return std::format("{}:{}", options.views.string(), 1 + std::count(text.data(), reached, '\n'));
-    };
-
+template <class T>
+T checked(const T& value, const Range& range, const Json& source) {
     try {
-        ViewsFile file;
-        if (document.type() == json::json_type::object) {
-            file.frames = read_frames(document.get_object());
-        } else {
-            for (json::value view : document.get_array()) file.look_ats.push_back(read_look_at(view, options));
-        }
-        if (!document.at_end()) fail("there is more text after the views");
-        return file;
+        check(value, range);
     } catch (const Error& error) {
-        fail("{}: {}", place(), error.what());
-    } catch (const simdjson::simdjson_error& error) {
-        fail("{}: not valid JSON for views: {}", place(), error.what());
+        source.fail("{}", error.what());
     }
+    return value;
+}
+
+std::optional<double> find_number(const Json& json, const Range& range) {
+    return json ? std::optional(checked(json.number(), range, json)) : std::nullopt;
+}
+
+Vec3d read_vector(const Json& json, const Range& range) {
+    return checked(json.required().vector_or(Vec3d{}), range, json);
+}
+
+/// Other programs may keep their own keys in a view, but a slip must not pass for one.
+void refuse_misspelt_keys(const Json& view) {
+    constexpr std::array<std::string_view, 4> known{"eye", "target", "up", "fov"};
+    for (const auto& [key, value] : view.members()) {
+        if (std::ranges::count(known, key) > 0) continue;
+        const bool is_slip = edit_distance(lower_case(key), nearest_word(key, known)) <= 1;
+        if (is_slip) view.fail("{}", unknown_word("key", key, known));
+    }
+}
+
+Camera read_look_at(const Json& view, const Options& options) {
+    refuse_misspelt_keys(view);
+    const Vec3d eye = read_vector(view["eye"], Range::coordinates());
+    const Vec3d target = read_vector(view["target"], Range::coordinates());
+    if (length(eye - target) == 0) view.fail("eye and target are the same point");
+    const Vec3d up = view["up"] ? read_vector(view["up"], Range::direction()) : chosen_up(options);
+    const Perspective own{find_number(view["fov"], Range::inside(0, 180)).value_or(Perspective().fov)};
+    return Camera::look_at(eye, target, chosen_projection(options).value_or(own), up);
+}
+
+/// A frame of a NeRF transforms.json. Its own values stand before those that the file gives for all frames.
+class NerfFrame {
+public:
+    NerfFrame(const Json& frame, const Json& file) : frame_(frame), file_(file) {}
+
+    /// Three or four rows of four numbers. The camera's axes are OpenGL's, as ours are.
+    Transform world_from_camera() const {
+        const Json matrix = frame_["transform_matrix"].required();
+        const std::vector<Json> rows = matrix.elements();
+        if (rows.size() != 3 && rows.size() != 4) matrix.fail("must have 4 rows, not {}", rows.size());
+        const std::array top{rows[0].numbers<4>(), rows[1].numbers<4>(), rows[2].numbers<4>()};
+        const auto column = [&](int index) {
+            return checked(Vec3d{top[0][index], top[1][index], top[2][index]}, Range::coordinates(), matrix);
+        };
+        const Transform pose{column(0), column(1), column(2), column(3)};
+        if (!(pose.determinant() > 0)) matrix.fail("flattens or mirrors, so it is no camera's pose");
+        return pose;
+    }
+
+    /// Of the file's own pictures.
+    std::optional<Size> size() const {
+        const std::optional<double> width = side("w");
+        const std::optional<double> height = side("h");
+        if (!width || !height) return std::nullopt;
+        return Size{static_cast<int>(*width), static_cast<int>(*height)};
+    }
+
+    /// At a size that is not the file's, the horizontal field of view and the shape of the pixels stay as they are.
+    Projection projection(Size picture) const {
+        refuse_other_lenses();
+        const double width = side("w").value_or(picture.width);
+        const double scale = picture.width / width;
+        const double height = side("h").value_or(picture.height / scale);
+        std::optional<Vec2d> focal = focal_lengths(frame_, width, height);
+        if (!focal) focal = focal_lengths(file_, width, height);
+        if (!focal) frame_.fail("neither it nor the file has camera_angle_x or fl_x");
+
+        // The file counts from the picture's edge, and OpenCV from the centre of its first pixel.
+        const double right = find_number(value("cx"), Range::coordinates()).value_or(width / 2) - width / 2;
+        const double down = find_number(value("cy"), Range::coordinates()).value_or(height / 2) - height / 2;
+        return Intrinsics{focal->x * scale, focal->y * scale, (picture.width - 1) / 2.0 + right * scale,
+                          (picture.height - 1) / 2.0 + down * scale};
+    }
+
+private:
+    Json value(std::string_view key) const { return frame_[key] ? frame_[key] : file_[key]; }
+
+    std::optional<double> side(std::string_view key) const {
+        return find_number(value(key), Range::between(1, limits::picture_side));
+    }
+
+    static std::optional<double> focal_length(const Json& pixels, const Json& radians, double side) {
+        if (pixels || !radians) return find_number(pixels, Range::above(0));
+        return side / 2 / std::tan(checked(radians.number(), Range::inside(0, std::numbers::pi), radians) / 2);
+    }
+
+    /// Pixels are square unless `lens` says otherwise.
+    static std::optional<Vec2d> focal_lengths(const Json& lens, double width, double height) {
+        const std::optional<double> x = focal_length(lens["fl_x"], lens["camera_angle_x"], width);
+        const std::optional<double> y = focal_length(lens["fl_y"], lens["camera_angle_y"], height);
+        if (!x && !y) return std::nullopt;
+        return Vec2d{x ? *x : *y, y ? *y : *x};
+    }
+
+    void refuse_other_lenses() const {
+        const Json model = value("camera_model");
+        const std::string name = model.text_or_empty();
+        if (name.find("FISHEYE") != std::string::npos || name == "EQUIRECTANGULAR") {
+            model.fail("{} is not a pinhole camera", name);
+        }
+    }
+
+    Json frame_;
+    Json file_;
+};
+
+Views read_transforms(const Json& file, const Options& options, ViewSize size) {
+    const std::optional<Projection> chosen = chosen_projection(options);
+    Views views{.size = options.size};
+    for (const Json& entry : file["frames"].required().elements()) {
+        const NerfFrame frame(entry, file);
+        if (size == ViewSize::from_file && views.cameras.empty()) views.size = frame.size().value_or(views.size);
+        views.cameras.push_back({frame.world_from_camera(), chosen ? *chosen : frame.projection(views.size)});
+    }
+    return views;
+}
+
+Views read_list(const Json& list, const Options& options) {
+    Views views{.size = options.size};
+    for (const Json& view : list.elements()) views.cameras.push_back(read_look_at(view, options));
+    return views;
 }
 
 }  // namespace
 
 Views read_views(const Options& options, ViewSize size) {
-    ViewsFile file = parse_views(options);
-    const std::optional<Projection> chosen = chosen_projection(options);
-    Views views{std::move(file.look_ats), options.size};
-    for (Camera& camera : views.cameras) camera.projection = chosen.value_or(camera.projection);
-
-    for (const auto& [world_from_camera, lens] : file.frames) {
-        if (size == ViewSize::from_file && views.cameras.empty() && lens.x.pixels && lens.y.pixels) {
-            views.size = {static_cast<int>(*lens.x.pixels), static_cast<int>(*lens.y.pixels)};
-        }
-        if (!chosen && !lens.has_focus()) {
-            fail("{}: frame {} has no 'camera_angle_x' or 'fl_x'", options.views.string(), views.cameras.size());
-        }
-        views.cameras.push_back({world_from_camera, chosen ? *chosen : lens.projection(views.size)});
-    }
-    if (views.cameras.empty()) {
-        fail("{}: no views: expected a list of them, or an object with 'frames'", options.views.string());
-    }
-    return views;
+    const SharedBytes file = read_file(options.views);
+    return within(options.views.string(), [&] {
+        const std::string_view text = as_text(file.bytes);
+        const gltf::JsonDocument document(text);
+        const bool is_object = text[text.find_first_not_of(" \t\r\n")] == '{';
+        Views views = is_object ? read_transforms(document.root(), options, size) : read_list(document.root(), options);
+        if (views.cameras.empty()) fail("it holds no view");
+        return views;
+    });
 }
 
 }  // namespace tondo
