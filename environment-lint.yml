@@ -2,7 +2,6 @@
 name: tondo-lint
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - clang-format=22
   - clang-tools=22

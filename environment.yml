@@ -2,7 +2,6 @@
 name: tondo
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - gxx_linux-64=15
   - sysroot_linux-64=2.28

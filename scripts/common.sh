@@ -50,7 +50,9 @@ make_environment() {
     fi
     say "installing the packages of ${2##*/} into $1"
     rm -rf "$1"
-    CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$installer" env create --quiet --prefix "$1" --file "$2"
+    # The installers differ in how they read the file, and conda would add the user's channels to it.
+    sed -n '/^dependencies:/,$ s/^ *- *\([^ ]*\).*/\1/p' "$2" |
+        xargs "$installer" create --yes --quiet --prefix "$1" --override-channels --channel conda-forge
     echo "$3" >"$1/.recipe"
 }
 
