@@ -3,6 +3,7 @@ name: tondo-lint
 channels:
   - conda-forge
 dependencies:
+  - clang-22  # for its built-in headers
   - clang-format=22
   - clang-tools=22
   - mypy=2.3
