@@ -8,7 +8,6 @@
 #include "jobs/outputs.hpp"
 #include "render/models.hpp"
 #include "render/output_format.hpp"
-#include "tondo/error.hpp"
 #include "tondo/load.hpp"
 
 namespace tondo {
@@ -79,10 +78,8 @@ struct RenderJob::State {
     }
 };
 
-RenderJob::RenderJob(const std::vector<fs::path>& inputs, std::span<const Setting> settings) {
-    if (inputs.empty()) throw UsageError("no input: name a model or a scene file");
-    state_ = std::make_unique<State>(inputs, settings);
-}
+RenderJob::RenderJob(const std::vector<fs::path>& inputs, std::span<const Setting> settings)
+    : state_(std::make_unique<State>(inputs, settings)) {}
 
 RenderJob::RenderJob(RenderJob&&) noexcept = default;
 RenderJob& RenderJob::operator=(RenderJob&&) noexcept = default;

@@ -59,6 +59,9 @@ LoadedScene load_inputs(std::span<const Input> inputs, const Options& options, b
         scene.nodes.push_back({.matrix = rotation_between(options.input_up.value_or(model.up), options.world_up)});
         merge(scene, std::move(model), roots.back());
     }
+    if (std::ranges::all_of(scene.nodes, [](const Node& node) { return node.mesh == none; })) {
+        scene.warnings.push_back(inputs.front().path.string() + ": the scene has no mesh to draw");
+    }
     if (options.normalize) fit_unit_box(scene, roots);
     for (const int root : roots) loaded.world_from_file.push_back(scene.nodes[root].matrix);
     loaded.files = reader.files();
@@ -92,6 +95,7 @@ struct Loader::State {
 };
 
 Loader::Loader(std::vector<fs::path> inputs, std::span<const Setting> settings) : state_(std::make_unique<State>()) {
+    if (inputs.empty()) throw UsageError("no input: name a model or a scene file");
     Options given;
     configure(given, settings);
     if (std::ranges::count(inputs, "-") > 0 && !given.input_format) {

@@ -56,7 +56,7 @@ void parse_choice(std::string_view text, std::variant<Preset, Color, fs::path>& 
     } else if (const std::optional<std::size_t> preset = find_name(text, names_of(Preset{}))) {
         value = static_cast<Preset>(*preset);
     } else {
-        fail<UsageError>("{}, or give a colour (#RRGGBB or R,G,B) or a file",
+        fail<UsageError>("{} A colour (#RRGGBB or R,G,B) or a file will do too.",
                          unknown_word("value", text, split(names_of(Preset{}), "|")));
     }
 }

@@ -205,7 +205,7 @@ Primitive make_knot(float radius, float tube_radius, int turns, int loops, int s
     turns /= repeats;
     loops /= repeats;
     // The curve winds on a torus, whose normal gives the tube a frame that closes without a twist.
-    const double minor = radius / 3.0;
+    const double minor = radius / 4.0;
     const double major = radius - minor;
     const int steps = segments * (turns + loops);
     Primitive shape;

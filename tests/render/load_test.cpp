@@ -57,6 +57,11 @@ TEST_F(Loading, TakesTheFormatFromAnOptionOrTheExtension) {
     EXPECT_EQ(load(upload, {.input_format = ModelFormat::stl}).meshes.size(), 1U);
 }
 
+TEST_F(Loading, WarnsOfAnEmptyScene) {
+    EXPECT_THAT(load_text("").scene.warnings, ElementsAre(testing::HasSubstr("scene.toml: the scene has no mesh")));
+    EXPECT_THAT(load(triangle).warnings, ElementsAre());
+}
+
 using SceneFiles = Loading;
 
 TEST_F(SceneFiles, ScaleThenRotateThenMove) {
