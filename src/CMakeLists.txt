@@ -12,10 +12,6 @@ find_package(tomlplusplus REQUIRED)
 # Each folder is a library that links only the folders before it.
 function(tondo_add_folder name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  if(NOT sources)
-    set(sources ${PROJECT_BINARY_DIR}/empty.cpp)
-    file(CONFIGURE OUTPUT ${sources} CONTENT "")
-  endif()
   add_library(tondo_${name} STATIC ${sources})
   target_link_libraries(tondo_${name} PUBLIC ${ARGN})
   set(folders ${folders} tondo_${name} PARENT_SCOPE)
@@ -35,6 +31,15 @@ tondo_add_folder(realtime tondo_raster)
 tondo_add_folder(render tondo_realtime tondo_formats tomlplusplus::tomlplusplus)
 tondo_add_folder(jobs tondo_render)
 
+# Reading these is most of the time that a file takes to compile.
+target_precompile_headers(tondo_math PRIVATE <algorithm> <filesystem> <format> <functional> <map> <optional> <span>
+                                             <variant> <xsimd/xsimd.hpp>)
+foreach(folder IN LISTS folders)
+  if(NOT folder MATCHES "base|math")
+    target_precompile_headers(${folder} REUSE_FROM tondo_math)
+  endif()
+endforeach()
+
 add_library(tondo SHARED)
 add_library(tondo::tondo ALIAS tondo)
 foreach(folder IN LISTS folders)
@@ -44,6 +49,8 @@ target_link_libraries(tondo PRIVATE tondo_jobs)
 target_include_directories(tondo PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(tondo PUBLIC cxx_std_20)
+# A program needs only what the public headers declare, so its linker need not find the libraries behind them.
+target_link_options(tondo INTERFACE LINKER:--allow-shlib-undefined)
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
 target_link_options(tondo PRIVATE LINKER:--version-script=${exports} LINKER:-Bsymbolic-functions)
 set_target_properties(tondo PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} LINK_DEPENDS ${exports})

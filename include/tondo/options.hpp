@@ -23,10 +23,6 @@ enum class Mode : std::uint8_t { raster };
 enum class Pass : std::uint8_t { color, depth, distance, normal, position, albedo, id, uv };
 enum class ToneCurve : std::uint8_t { neutral, aces, agx, reinhard, none };
 enum class FileFormat : std::uint8_t { png, jpg, webp, exr, npy, rgba };
-// GCC takes a scoped enumerator called `none` to shadow the constant of that name.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wshadow"
-
 enum class ModelFormat : std::uint8_t { gltf, ply, stl, toml };
 
 /// Linear RGB.

@@ -1,0 +1,152 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <numbers>
+
+#include "support/stage.hpp"
+
+namespace tondo::test {
+namespace {
+
+struct Picture : testing::Test, Stage {
+    /// A scene with every kind of surface, and many triangles to a tile.
+    void add_clutter() {
+        options = {.size = {300, 200}, .pass = {Pass::color, Pass::normal, Pass::id}, .sun = Vec3d{1, 2, 1}};
+        const Texture holes = texture({2, 1}, {255, 90, 0, 255, 0, 90, 255, 0});
+        add(make_knot(1, 0.2F), white(1, 0.3F), upright(-4));
+        add(make_knot(1, 0.2F), {}, upright(-4));
+        add(make_sphere(0.8F), {.base_color = {0, 1, 0, 0.4F}, .alpha_mode = AlphaMode::blend}, upright(-3.8));
+        add(make_torus(1, 0.3F), {.base_color_texture = holes, .alpha_mode = AlphaMode::mask}, upright(-4.2));
+    }
+};
+
+bool are_same(const Frame& a, const Frame& b) {
+    return a.color == b.color && a.linear == b.linear && a.normal == b.normal && a.id == b.id;
+}
+
+TEST_F(Picture, AWhiteDiscOnTransparencyIsWhiteWhereverItShows) {
+    add(make_disc(1), unlit({1, 1, 1, 1}), upright(-4));
+    options.aa = 16;
+    const Frame frame = render();
+    int edge_pixels = 0;
+    for (std::size_t first = 0; first < frame.color.values.size(); first += 4) {
+        const std::span pixel(&frame.color.values[first], 4);
+        if (pixel[3] == 0) continue;
+        EXPECT_THAT(pixel.first(3), testing::Each(255));
+        edge_pixels += pixel[3] < 255 ? 1 : 0;
+    }
+    EXPECT_GT(edge_pixels, 50);
+}
+
+TEST_F(Picture, AWhiteFurnaceStaysWhite) {
+    options.background = BackgroundPreset::env;
+    for (const float metallic : {0.F, 0.5F, 1.F}) {
+        for (const float roughness : {0.F, 0.3F, 0.7F, 1.F}) {
+            scene = {};
+            add(make_sphere(1), white(metallic, roughness), upright(-4));
+            EXPECT_THAT(render().linear.values, testing::Each(testing::FloatNear(1, 2e-3F)));
+        }
+    }
+}
+
+TEST_F(Picture, ASunOfPiLightsWhiteMatteToOneAndCastsAShadow) {
+    options.env = EnvironmentPreset::none;
+    options.sun = Vec3d{1, 0, 1};
+    options.sun_intensity = std::numbers::pi * std::numbers::sqrt2;
+    add(make_plane({9, 9}), white(0, 1), upright(-3));
+    add(make_plane({0.5F, 0.5F}), {}, Transform::translation({1, 0, 0}) * upright(-2));
+    const Frame frame = render(ahead(Orthographic{3}));
+    EXPECT_THAT(middle_of(frame.linear), is_about({0, 0, 0}, 0));
+    EXPECT_THAT(std::span(frame.linear.at(0, 5), 4 * 64), testing::Each(testing::FloatNear(1, 0.02F)));
+    options.shadows = false;
+    EXPECT_THAT(middle_of(render(ahead(Orthographic{3})).linear), is_about({1, 1, 1}, 0.02F));
+}
+
+TEST_F(Picture, APointLightFallsOffWithTheSquareOfDistance) {
+    options.env = EnvironmentPreset::none;
+    add(make_plane({9, 9}), white(0, 1), upright(-3));
+    add(Light{.intensity = 4 * std::numbers::pi}, Transform::translation({0, 0, 1}));
+    EXPECT_THAT(middle_of(render().linear), is_about({0.25F, 0.25F, 0.25F}, 0.01F));
+}
+
+TEST_F(Picture, BlendingFollowsDepthInEachPixel) {
+    // Two sheets cross in the middle: red is in front on the left, and blue on the right.
+    for (const double first : {1.0, -1.0}) {
+        scene = {};
+        for (const double side : {first, -first}) {
+            add(make_plane({9, 9}), unlit({side > 0 ? 1.F : 0.F, 0, side > 0 ? 0.F : 1.F, 0.5F}, AlphaMode::blend),
+                Transform::translation({0, 0, -5}) * Transform::rotation({0, 1, 0}, 30 * side) * upright(0));
+        }
+        const Frame frame = render(ahead(Orthographic{2}));
+        EXPECT_THAT(rgb_at(frame.linear, 30, 9), is_about({0.5F, 0, 0.25F}, 1e-6F));
+        EXPECT_THAT(rgb_at(frame.linear, 33, 9), is_about({0.25F, 0, 0.5F}, 1e-6F));
+        EXPECT_THAT(channel_of(frame.linear, 3), testing::Each(testing::FloatEq(0.75F)));
+    }
+}
+
+TEST_F(Picture, AMaskCutsAtItsThreshold) {
+    Material material = unlit({1, 1, 1, 1}, AlphaMode::mask);
+    material.base_color_texture = texture({2, 1}, {255, 255, 255, 0, 255, 255, 255, 255}, {.wrap_u = Wrap::clamp});
+    material.alpha_cutoff = 0.75F;
+    add(make_plane({64, 48}), material, upright(-1));
+    EXPECT_NEAR(mean_of(render(ahead(Orthographic{48})).linear, 3), 0.375, 1e-3);
+}
+
+TEST_F(Picture, TexelsAreAveragedInLinearLight) {
+    Material material = unlit({1, 1, 1, 1});
+    material.base_color_texture = texture({2, 1}, {255, 255, 255, 255, 0, 0, 0, 255});
+    material.base_color_texture.scale = {1000, 1000};
+    add(make_plane({9, 9}), material, upright(-2));
+    EXPECT_THAT(channel_of(render().linear, 0), testing::Each(testing::FloatNear(0.5F, 0.005F)));
+}
+
+TEST_F(Picture, GreenInANormalMapPointsUpTheImage) {
+    add(make_plane({9, 9}), {.normal_texture = texture({1, 1}, {128, 204, 230, 255})}, upright(-2));
+    options.pass = {Pass::normal};
+    EXPECT_THAT(middle_of(render().normal), is_about({0, 0.6F, 0.8F}, 0.01F));
+}
+
+TEST_F(Picture, ABackgroundColorComesOutExactly) {
+    add(make_sphere(0.1F), {}, upright(-4));
+    options.tonemap = ToneCurve::aces;
+    options.exposure = 3.0;
+    configure(options, std::array{Setting{"background", "#1280f3"}});
+    EXPECT_THAT(std::span(render().color.at(0, 0), 4), testing::ElementsAre(0x12, 0x80, 0xF3, 255));
+}
+
+TEST_F(Picture, IsTheSameOnAnyNumberOfThreads) {
+    add_clutter();
+    options.threads = 1;
+    const Frame expected = render();
+    ASSERT_GT(mean_of(expected.linear, 3), 0.2);
+    for (const int threads : {2, 7}) {
+        options.threads = threads;
+        EXPECT_TRUE(are_same(render(), expected)) << threads << " threads";
+    }
+}
+
+TEST_F(Picture, IsTheSameAfterAFork) {
+    add_clutter();
+    Renderer renderer(scene, options);
+    const Frame expected = renderer.render(ahead());
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(120);
+        _exit(are_same(renderer.render(ahead()), expected) && are_same(render(), expected) ? 0 : 1);
+    }
+    int status = -1;
+    ASSERT_EQ(waitpid(child, &status, 0), child);
+    EXPECT_EQ(status, 0);
+    EXPECT_TRUE(are_same(renderer.render(ahead()), expected));
+}
+
+TEST_F(Picture, IsTheSameAloneAsInASequence) {
+    add_clutter();
+    Renderer renderer(scene, options);
+    Frame frame;
+    for (const Camera& camera : {Camera::look_at({3, 1, -6}, {0, 0, -4}), ahead()}) renderer.render(camera, frame);
+    EXPECT_TRUE(are_same(frame, render()));
+}
+
+}  // namespace
+}  // namespace tondo::test
