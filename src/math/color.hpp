@@ -61,8 +61,9 @@ struct WideChannels {
             };
             const Pair<Int> above = excess(encoded, constant(1343, one));
             const Pair<Int> above2 = above * above;
-            const Pair<Int> rise = (constant(-3671, 0) * above + constant(16536, 0)) * above + constant(20568, 0);
-            return encoded * constant(2536, 32767) + above2 * rise;
+            // The factor of `above2` passes 1, which a fraction cannot hold, so this is the factor less 1.
+            const Pair<Int> rise = (constant(-3671, 0) * above + constant(16536, 0)) * above + constant(-12200, 0);
+            return encoded * constant(2536, 32767) + above2 + above2 * rise;
         };
         const WideChannels encoded = from_linear(bytes);
         return {decode(encoded.even, false), decode(encoded.odd, true)};
