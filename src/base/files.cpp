@@ -99,7 +99,7 @@ void OutputFile::open_beside_target() {
     if (problem) fail_on(path_, "write", problem.value());
 
     std::random_device entropy;
-    partial_ = target_.parent_path() / std::format(".tondo-{:08x}{:08x}", entropy(), entropy());
+    partial_ = target_.parent_path() / formatted(".tondo-{:08x}{:08x}", entropy(), entropy());
     descriptor_ = ::open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     struct stat earlier{};
     if (descriptor_ >= 0 && ::stat(target_.c_str(), &earlier) == 0) ::fchmod(descriptor_, earlier.st_mode & 0777);

@@ -36,7 +36,7 @@ std::vector<Vec3f> read_binary_corners(Bytes file, std::vector<std::string>& war
     if (held < count)
         fail("as binary STL it claims {} facets but holds {}: it is cut short, or is not STL", count, held);
     if (held > count)
-        warnings.push_back(std::format("the header counts {} facets; {} more are left out", count, held - count));
+        warnings.push_back(formatted("the header counts {} facets; {} more are left out", count, held - count));
 
     std::vector<Vec3f> corners(3 * count);
     parallel_ranges(count, std::size_t{1} << 17, [&](std::size_t begin, std::size_t end) {

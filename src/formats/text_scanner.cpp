@@ -35,8 +35,8 @@ void TextScanner::fail(const std::string& cause) const {
 }
 
 void TextScanner::fail_on_word(std::string_view found, std::string_view expected) const {
-    if (found.empty()) fail(std::format("the file ends where {} should be", expected));
-    fail(std::format("expected {}, not {}", expected, excerpt(found)));
+    if (found.empty()) fail(formatted("the file ends where {} should be", expected));
+    fail(formatted("expected {}, not {}", expected, excerpt(found)));
 }
 
 }  // namespace tondo

@@ -2,9 +2,9 @@
 
 #include <simdjson.h>
 
-#include <format>
 
 #include "tondo/render_job.hpp"
+#include "base/fail.hpp"
 
 namespace tondo {
 namespace {
@@ -15,7 +15,7 @@ std::string members(const Map& map, std::string_view separator, const Spell& spe
     std::string text;
     for (const auto& [key, value] : map) {
         text +=
-            std::format("{}{}: {}", text.empty() ? "" : separator, json_string(std::format("{}", key)), spell(value));
+            formatted("{}{}: {}", text.empty() ? "" : separator, json_string(formatted("{}", key)), spell(value));
     }
     return text;
 }
@@ -28,7 +28,7 @@ std::string json_string(std::string_view text) {
     for (const char letter : text) {
         const auto byte = static_cast<unsigned char>(letter);
         if (byte < 0x20 || byte == 0x7F || (byte > 0x7F && !is_utf8)) {
-            quoted += std::format("\\u{:04x}", byte);
+            quoted += formatted("\\u{:04x}", byte);
         } else {
             if (letter == '"' || letter == '\\') quoted += '\\';
             quoted += letter;
@@ -42,8 +42,8 @@ std::string names_json(const std::map<std::uint32_t, std::string>& names) {
 }
 
 std::string to_json(const Stats& stats) {
-    return std::format(R"({{"milliseconds": {{{}}}, "counts": {{{}}}}})",
-                       members(stats.milliseconds, ", ", [](double time) { return std::format("{:.3f}", time); }),
+    return formatted(R"({{"milliseconds": {{{}}}, "counts": {{{}}}}})",
+                       members(stats.milliseconds, ", ", [](double time) { return formatted("{:.3f}", time); }),
                        members(stats.counts, ", ", [](std::uint64_t count) { return count; }));
 }
 

@@ -53,7 +53,7 @@ std::filesystem::path OutputTemplate::expand(const Values& values) const {
                 break;
             case Field::view:
             case Field::frame:
-                path += std::format("{:0{}}", field == Field::view ? values.view : values.frame, digits);
+                path += formatted("{:0{}}", field == Field::view ? values.view : values.frame, digits);
                 break;
             case Field::pass:
                 path += name_of(values.pass);

@@ -5,7 +5,7 @@
 #include <array>
 #include <cstring>
 
-#include "math/lanes.hpp"
+#include "math/twins.hpp"
 
 namespace tondo {
 
@@ -20,6 +20,17 @@ TONDO_KERNEL VectorOf<T> load(const T* values) {
 template <class T>
 TONDO_KERNEL void store(T* values, VectorOf<T> vector) {
     vector.store_unaligned(values);
+}
+
+template <class T>
+TONDO_KERNEL Twin<VectorOf<T>> load_twin(const T* values) {
+    return {load(values), load(values + lane_count)};
+}
+
+template <class T>
+TONDO_KERNEL void store(T* values, const Twin<VectorOf<T>>& twin) {
+    store(values, twin.first);
+    store(values + lane_count, twin.second);
 }
 
 template <class T>
@@ -74,13 +85,21 @@ TONDO_KERNEL VectorOf<T> look_up(const SmallTable<T>& table, Ints index) {
 #endif
 }
 
+template <class T>
+TONDO_KERNEL Twin<VectorOf<T>> look_up(const SmallTable<T>& table, const TwinInts& index) {
+    return {look_up(table, index.first), look_up(table, index.second)};
+}
+
+/// Whether a gather's lanes are so often all at one place that it pays to check.
+enum class Lanes : bool { scattered, often_together };
+
 /// Where each lane is to read: an unsigned offset in four-byte words. A lane reads four words in a row, and the rows
 /// are transposed, which takes a fraction of the time of four hardware gathers.
-template <IntLane Int>
+template <IntLane Int, Lanes Hint = Lanes::scattered>
 class Gather;
 
-template <>
-class Gather<std::int32_t> {
+template <Lanes Hint>
+class Gather<std::int32_t, Hint> {
 public:
     explicit Gather(std::int32_t offset) : offset_(static_cast<std::uint32_t>(offset)) {}
 
@@ -95,17 +114,18 @@ private:
     std::uint32_t offset_;
 };
 
-template <>
-class Gather<Ints> {
+template <Lanes Hint>
+class Gather<Ints, Hint> {
 public:
     TONDO_KERNEL explicit Gather(Ints offsets)
-        : offsets_(xsimd::bitwise_cast<std::uint32_t>(offsets)), uniform_(all(offsets == first_lane(offsets))) {}
+        : offsets_(xsimd::bitwise_cast<std::uint32_t>(offsets)),
+          uniform_(Hint == Lanes::often_together && all(offsets == first_lane(offsets))) {}
 
     TONDO_KERNEL Vec4<Floats> floats(const void* base) const {
         const auto* const words = static_cast<const float*>(base);
-        if (uniform_) {
-            const Vec4f row = Gather<std::int32_t>(static_cast<std::int32_t>(offsets_[0])).floats(base);
-            return {row.x, row.y, row.z, row.w};
+        if (Hint == Lanes::often_together && uniform_) {
+            const auto word = [&](int index) { return float_from_bytes(words + offsets_[0] + index); };
+            return {word(0), word(1), word(2), word(3)};
         }
         return transpose_quads({rows<0>(words), rows<1>(words), rows<2>(words), rows<3>(words)});
     }
@@ -116,6 +136,12 @@ public:
     }
 
 private:
+    TONDO_KERNEL static float float_from_bytes(const void* bytes) {
+        float value;
+        std::memcpy(&value, bytes, sizeof value);
+        return value;
+    }
+
     /// The rows of lanes `First`, `First` + 4, ..., side by side.
     template <int First>
     TONDO_KERNEL Floats rows(const float* words) const {
@@ -143,18 +169,45 @@ private:
     /// In each group of four lanes, two of `a` and then two of `b`.
     template <int A0, int A1, int B0, int B1>
     TONDO_KERNEL static Floats pick(Floats a, Floats b) {
-        return [&]<int... Lanes>(std::integer_sequence<int, Lanes...>) {
+        return [&]<int... Indices>(std::integer_sequence<int, Indices...>) {
             constexpr auto source = [](int lane) {
                 return lane / 4 * 4 + std::array{A0, A1, B0 + lane_count, B1 + lane_count}[lane % 4];
             };
             return Floats(
-                __builtin_shufflevector(a.data, b.data, std::integral_constant<int, source(Lanes)>::value...));
+                __builtin_shufflevector(a.data, b.data, std::integral_constant<int, source(Indices)>::value...));
         }(std::make_integer_sequence<int, lane_count>());
     }
 
     LaneArray<std::uint32_t> offsets_;
     bool uniform_;
 };
+
+template <Lanes Hint>
+class Gather<TwinInts, Hint> {
+public:
+    TONDO_KERNEL explicit Gather(const TwinInts& offsets)
+        : first_(offsets.first), second_(offsets.second) {}
+
+    TONDO_KERNEL Vec4<TwinFloats> floats(const void* base) const { return zip(first_.floats(base), second_.floats(base)); }
+    TONDO_KERNEL Vec4<TwinInts> ints(const void* base) const { return zip(first_.ints(base), second_.ints(base)); }
+
+private:
+    template <class Half>
+    TONDO_KERNEL static Vec4<Twin<Half>> zip(const Vec4<Half>& a, const Vec4<Half>& b) {
+        return {{a.x, b.x}, {a.y, b.y}, {a.z, b.z}, {a.w, b.w}};
+    }
+
+    Gather<Ints, Hint> first_, second_;
+};
+
+/// Starts to bring the words at `offsets` into the cache, for every `Step`th lane of a twin.
+template <int Step>
+TONDO_KERNEL void prefetch(const std::int32_t* base, const TwinInts& offsets) {
+    for (const LaneArray<std::int32_t>& half : {lanes_of(offsets.first), lanes_of(offsets.second)}) {
+#pragma GCC unroll 16
+        for (int lane = 0; lane < lane_count; lane += Step) __builtin_prefetch(base + static_cast<std::uint32_t>(half[lane]));
+    }
+}
 
 /// Moves chosen lanes to the front of a vector, and back.
 class LaneSelection {

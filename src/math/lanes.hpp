@@ -1,7 +1,7 @@
 #pragma once
 
-// A lane type is a plain `float`, or a vector of as many floats as the processor works on at once. Each function here
-// exists for both, so that a kernel is written once, as a template.
+// A lane type is a plain `float`, a vector of as many floats as the processor works on at once, or a twin of two such
+// vectors (twins.hpp). Each function here exists for all three, so that a kernel is written once, as a template.
 
 #include <xsimd/xsimd.hpp>
 
@@ -26,12 +26,20 @@ using LaneBits = std::uint32_t;
 inline constexpr int lane_count = Floats::size;
 inline constexpr LaneBits all_lanes = (LaneBits{1} << lane_count) - 1;
 
+template <class Half>
+struct Twin;
+using TwinFloats = Twin<Floats>;
+using TwinInts = Twin<Ints>;
+
 template <class T>
-concept Lane = std::same_as<T, float> || std::same_as<T, Floats>;
+concept Lane = std::same_as<T, float> || std::same_as<T, Floats> || std::same_as<T, TwinFloats>;
 template <class T>
-concept IntLane = std::same_as<T, std::int32_t> || std::same_as<T, Ints>;
+concept IntLane = std::same_as<T, std::int32_t> || std::same_as<T, Ints> || std::same_as<T, TwinInts>;
 template <Lane Float>
-using IntOf = std::conditional_t<std::same_as<Float, float>, std::int32_t, Ints>;
+using IntOf = std::conditional_t<std::same_as<Float, float>, std::int32_t,
+                                 std::conditional_t<std::same_as<Float, Floats>, Ints, TwinInts>>;
+template <Lane Float>
+using MaskOf = decltype(std::declval<Float>() < std::declval<Float>());
 /// A parameter of a lane type that takes no part in deduction, so that a constant may be passed.
 template <class T>
 using Like = std::type_identity_t<T>;

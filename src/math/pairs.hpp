@@ -2,7 +2,7 @@
 
 // Two 16-bit fractions in each 32-bit lane, for twice the arithmetic an instruction. 32768 stands for 1.
 
-#include "math/lanes.hpp"
+#include "math/twins.hpp"
 
 namespace tondo {
 
@@ -31,6 +31,12 @@ template <class Half = std::int16_t, class Operation>
 TONDO_KERNEL Pair<Ints> by_halves(Pair<Ints> a, Pair<Ints> b, const Operation& operation) {
     const xsimd::batch<Half> halves = operation(xsimd::bitwise_cast<Half>(a.bits), xsimd::bitwise_cast<Half>(b.bits));
     return {xsimd::bitwise_cast<std::int32_t>(halves)};
+}
+
+template <class Half = std::int16_t, class Operation>
+TONDO_KERNEL Pair<TwinInts> by_halves(const Pair<TwinInts>& a, const Pair<TwinInts>& b, const Operation& operation) {
+    return {{by_halves<Half>(Pair<Ints>{a.bits.first}, Pair<Ints>{b.bits.first}, operation).bits,
+             by_halves<Half>(Pair<Ints>{a.bits.second}, Pair<Ints>{b.bits.second}, operation).bits}};
 }
 
 TONDO_KERNEL std::int32_t multiply_fractions(std::int32_t a, std::int32_t b) { return (a * b + 0x4000) >> 15; }
@@ -74,7 +80,8 @@ TONDO_KERNEL Pair<Int> operator*(Pair<Int> a, Pair<Int> b) {
 TONDO_KERNEL Pair<std::int32_t> excess(Pair<std::int32_t> a, Pair<std::int32_t> b) {
     return detail::by_halves(a, b, [](std::int32_t x, std::int32_t y) { return max(x - y, 0); });
 }
-TONDO_KERNEL Pair<Ints> excess(Pair<Ints> a, Pair<Ints> b) {
+template <IntLane Int>
+TONDO_KERNEL Pair<Int> excess(Pair<Int> a, Pair<Int> b) {
     return detail::by_halves<std::uint16_t>(a, b, [](auto x, auto y) { return xsimd::ssub(x, y); });
 }
 

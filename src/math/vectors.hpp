@@ -2,7 +2,7 @@
 
 // Vectors and matrices over lanes.
 
-#include "math/lanes.hpp"
+#include "math/twins.hpp"
 #include "tondo/transform.hpp"
 
 namespace tondo {

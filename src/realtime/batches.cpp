@@ -48,10 +48,8 @@ TONDO_KERNEL void Batcher::append(const Link& link, const Layer& layer, const Ve
 }
 
 void Batcher::flush(const DrawView& draw, const Consumer& consume) {
-    const int last = (batch_.vectors() - 1) * lane_count;
-    const Mask in_use = first_lanes(batch_.count - last);
     const auto fill_up = [&]<class T>(Batch::Field<T>& field) {
-        store(&field[last], select(in_use, load(&field[last]), VectorOf<T>(field[0])));
+        store(&field[batch_.count], Twin<VectorOf<T>>(field[batch_.count - 1]));
     };
     fill_up(batch_.element);
     fill_up(batch_.x);

@@ -8,14 +8,14 @@
 
 namespace tondo {
 
-/// Fragments of one draw. The last vector is filled up with copies of the first fragment.
+/// Fragments of one draw. The last vector is filled up with copies of the last fragment.
 struct Batch {
     /// Enough that each stage of shading has independent work to overlap, and few enough for the first-level cache.
-    static constexpr int max_vectors = 8;
-    static constexpr int capacity = max_vectors * lane_count;
+    static constexpr int max_vectors = max_material_vectors;
+    static constexpr int capacity = max_vectors * twin_lane_count;
     /// With room for a vector to run over.
     template <class T>
-    using Field = std::array<T, capacity + lane_count>;
+    using Field = std::array<T, capacity + twin_lane_count>;
 
     /// Lanes of one layer, which stand in the batch from `first` on.
     struct Run {
@@ -30,10 +30,10 @@ struct Batch {
     int count = 0;
     int run_count = 0;
 
-    int vectors() const { return (count + lane_count - 1) / lane_count; }
-    Ints elements_at(int vector) const { return load(&element[std::size_t{lane_count} * vector]); }
-    Vec2<Floats> pixels_at(int vector) const {
-        return {load(&x[std::size_t{lane_count} * vector]), load(&y[std::size_t{lane_count} * vector])};
+    int vectors() const { return (count + twin_lane_count - 1) / twin_lane_count; }
+    TwinInts elements_at(int vector) const { return load_twin(&element[std::size_t{twin_lane_count} * vector]); }
+    Vec2<TwinFloats> pixels_at(int vector) const {
+        return {load_twin(&x[std::size_t{twin_lane_count} * vector]), load_twin(&y[std::size_t{twin_lane_count} * vector])};
     }
 };
 

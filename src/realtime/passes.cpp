@@ -6,14 +6,13 @@ namespace {
 /// The pixels of one vector of a batch.
 class PixelWriter {
 public:
-    PixelWriter(const SceneView& seen, const Batch& batch, int vector)
-        : lanes_(bits_of(first_lanes(batch.count - vector * lane_count))) {
+    PixelWriter(const SceneView& seen, const Batch& batch, int vector) {
         const auto [corner, size] = seen.grid.picture();
-        const Vec2<Floats> pixel = batch.pixels_at(vector);
-        const Ints x = round_to_int(pixel.x) - corner.x;
-        const Ints y = round_to_int(pixel.y) - corner.y;
-        lanes_ &= bits_of(x < size.width && y < size.height);
-        indices_ = y * size.width + x;
+        const Vec2<TwinFloats> pixel = batch.pixels_at(vector);
+        const TwinInts x = round_to_int(pixel.x) - corner.x;
+        const TwinInts y = round_to_int(pixel.y) - corner.y;
+        lanes_ = bits_of(x < size.width && y < size.height);
+        store(indices_.data(), y * size.width + x);
     }
 
     /// `make()` gives the channels, and is called only if the image is wanted.
@@ -22,7 +21,8 @@ public:
         if (image.empty()) return;
         const auto channels = make();
         for (std::size_t channel = 0; channel < channels.size(); ++channel) {
-            const LaneArray<T> values = channels[channel];
+            std::array<T, twin_lane_count> values;
+            store(values.data(), channels[channel]);
             for_each_lane(lanes_,
                           [&](int lane) { image.values[indices_[lane] * channels.size() + channel] = values[lane]; });
         }
@@ -30,10 +30,10 @@ public:
 
 private:
     LaneBits lanes_;
-    LaneArray<std::int32_t> indices_;
+    std::array<std::int32_t, twin_lane_count> indices_;
 };
 
-std::array<Floats, 3> channels_of(const Vec3<Floats>& v) { return {v.x, v.y, v.z}; }
+std::array<TwinFloats, 3> channels_of(const Vec3<TwinFloats>& v) { return {v.x, v.y, v.z}; }
 
 }  // namespace
 
@@ -56,9 +56,9 @@ void write_passes(const SceneView& seen, const DrawView& draw, const Batch& batc
     const auto unit = static_cast<float>(view.space.unit);
     const Affine to_world(view.space.to_world());
     for (int vector = 0; vector < batch.vectors(); ++vector) {
-        const SurfacePoint<Floats>& surface = points.surfaces[vector];
-        const MaterialPoint<Floats>& material = points.materials[vector];
-        const Floats depth = dot(surface.position, spread<Floats>(convert<float>(view.forward)));
+        const SurfacePoint<TwinFloats>& surface = points.surfaces[vector];
+        const MaterialPoint<TwinFloats>& material = points.materials[vector];
+        const TwinFloats depth = dot(surface.position, spread<TwinFloats>(convert<float>(view.forward)));
         const PixelWriter pixels(seen, batch, vector);
         pixels.write(frame.depth, [&] { return std::array{depth * unit}; });
         pixels.write(frame.distance, [&] {
@@ -68,7 +68,7 @@ void write_passes(const SceneView& seen, const DrawView& draw, const Batch& batc
         pixels.write(frame.normal, [&] { return channels_of(material.normal); });
         pixels.write(frame.albedo, [&] { return channels_of(material.base_color); });
         pixels.write(frame.uv, [&] { return channels_of({surface.uv_sets[0].uv.x, surface.uv_sets[0].uv.y, 0}); });
-        pixels.write(frame.id, [&] { return std::array{VectorOf<std::uint32_t>(draw.draw->object)}; });
+        pixels.write(frame.id, [&] { return std::array{Twin<VectorOf<std::uint32_t>>(draw.draw->object)}; });
     }
 }
 

@@ -11,9 +11,7 @@ void BatchPoints::find_surfaces(const DrawView& draw, const SurfaceNeeds& needs,
 }
 
 void BatchPoints::find_materials(const DrawView& draw, int vectors) {
-    for (int vector = 0; vector < vectors; ++vector) {
-        evaluate_material(*draw.draw->material, surfaces[vector], draw.needs.tangent, materials[vector]);
-    }
+    evaluate_material<TwinFloats>(*draw.draw->material, std::span(surfaces).first(vectors), draw.needs.tangent, materials.data());
 }
 
 void Shader::shade(const DrawView& draw, const Batch& batch, const View& view, const Lighting& lighting,
@@ -35,16 +33,16 @@ void Shader::shade(const DrawView& draw, const Batch& batch, const View& view, c
 
 void Shader::find_reflectances(const View& view, int vectors) {
     const GgxAlbedoTable& albedos = GgxAlbedoTable::shared();
-    const Vec3<Floats> backward = spread<Floats>(convert<float>(-view.forward));
+    const Vec3<TwinFloats> backward = spread<TwinFloats>(convert<float>(-view.forward));
     for (int vector = 0; vector < vectors; ++vector) {
-        const Vec3<Floats> to_eye = view.is_orthographic ? backward : -unit(points_.surfaces[vector].position);
+        const Vec3<TwinFloats> to_eye = view.is_orthographic ? backward : -unit(points_.surfaces[vector].position);
         reflectances_[vector] = reflectance_towards(to_eye, points_.materials[vector], albedos);
     }
 }
 
 void Shader::add_environment(const EnvironmentData& environment, int vectors) {
     for (int vector = 0; vector < vectors; ++vector) {
-        const MaterialPoint<Floats>& material = points_.materials[vector];
+        const MaterialPoint<TwinFloats>& material = points_.materials[vector];
         radiances_[vector] =
             material.emission + reflect_environment(environment, reflectances_[vector]) * material.occlusion;
     }
@@ -52,7 +50,7 @@ void Shader::add_environment(const EnvironmentData& environment, int vectors) {
 
 void Shader::add_light(const Lighting::Source& source, int vectors) {
     for (int vector = 0; vector < vectors; ++vector) {
-        const SurfacePoint<Floats>& surface = points_.surfaces[vector];
+        const SurfacePoint<TwinFloats>& surface = points_.surfaces[vector];
         auto [to_light, share] = incidence_at(source.light, surface.position);
         if (!any(share * dot(reflectances_[vector].normal, to_light) > 0)) continue;
         if (source.shadow.depths != nullptr) {
@@ -60,7 +58,7 @@ void Shader::add_light(const Lighting::Source& source, int vectors) {
             if (!any(share > 0)) continue;
         }
         radiances_[vector] = radiances_[vector] +
-                             reflect(reflectances_[vector], to_light) * spread<Floats>(source.light.intensity) * share;
+                             reflect(reflectances_[vector], to_light) * spread<TwinFloats>(source.light.intensity) * share;
     }
 }
 
@@ -69,7 +67,7 @@ void Shader::deliver(const Batch& batch, bool is_blended, Layers& layers) const 
     constexpr float brightest = 1e15F;
     alignas(Floats) Vec4<Batch::Field<float>> colors;
     for (int vector = 0; vector < batch.vectors(); ++vector) {
-        const int first = vector * lane_count;
+        const int first = vector * twin_lane_count;
         store(&colors.x[first], clamp(radiances_[vector].x, 0, brightest));
         store(&colors.y[first], clamp(radiances_[vector].y, 0, brightest));
         store(&colors.z[first], clamp(radiances_[vector].z, 0, brightest));

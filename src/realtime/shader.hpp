@@ -19,8 +19,8 @@ struct Lighting {
 
 /// The surfaces and materials of a batch's fragments.
 struct BatchPoints {
-    std::array<SurfacePoint<Floats>, Batch::max_vectors> surfaces;
-    std::array<MaterialPoint<Floats>, Batch::max_vectors> materials;
+    std::array<SurfacePoint<TwinFloats>, Batch::max_vectors> surfaces;
+    std::array<MaterialPoint<TwinFloats>, Batch::max_vectors> materials;
 
     void find_surfaces(const DrawView& draw, const SurfaceNeeds& needs, const Batch& batch);
     void find_materials(const DrawView& draw, int vectors);
@@ -38,8 +38,8 @@ private:
     void deliver(const Batch& batch, bool is_blended, Layers& layers) const;
 
     BatchPoints points_;
-    std::array<Reflectance<Floats>, Batch::max_vectors> reflectances_;
-    std::array<Vec3<Floats>, Batch::max_vectors> radiances_;
+    std::array<Reflectance<TwinFloats>, Batch::max_vectors> reflectances_;
+    std::array<Vec3<TwinFloats>, Batch::max_vectors> radiances_;
 };
 
 }  // namespace tondo

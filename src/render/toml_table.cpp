@@ -51,7 +51,7 @@ TomlTable TomlTable::open(const std::filesystem::path& path) {
 std::vector<double> TomlTable::numbers(std::string_view key, std::size_t count, double fallback, const Range& range) {
     std::vector<double> values = get<std::vector<double>>(key, {fallback}, range);
     if (values.size() == 1) values.resize(count, values.front());
-    if (values.size() != count) refuse(key, std::format("expected one number or {}, not {}", count, values.size()));
+    if (values.size() != count) refuse(key, formatted("expected one number or {}, not {}", count, values.size()));
     return values;
 }
 
@@ -85,7 +85,7 @@ std::vector<TomlTable> TomlTable::tables(std::string_view key) {
     if (node == nullptr) return {};
     const toml::array* const list = node->as_array();
     if (list == nullptr || !(list->empty() || list->is_array_of_tables())) {
-        refuse(key, std::format("expected tables that each start with [[{}]]", key));
+        refuse(key, formatted("expected tables that each start with [[{}]]", key));
     }
     std::vector<TomlTable> children;
     for (const toml::node& element : *list) children.push_back(source_->child(*element.as_table()));
@@ -114,7 +114,7 @@ std::string TomlTable::place(std::string_view key) const {
     const auto found = source_->table->find(key);
     const toml::source_region& region =
         found == source_->table->end() ? source_->table->source() : found->first.source();
-    return std::format("{}:{}", *source_->root->source().path, region.begin.line);
+    return formatted("{}:{}", *source_->root->source().path, region.begin.line);
 }
 
 void TomlTable::refuse(std::string_view key, std::string_view cause) const {

@@ -66,9 +66,9 @@ void parse_choice(std::string_view text, std::variant<Preset, Color, fs::path>& 
 std::string Range::in_words() const {
     if (without_zero_vector) return "not zero";
     if (low <= -vast) return "";
-    if (high >= vast) return std::format("{} {}", without_low ? "above" : "at least", low);
-    if (without_low) return std::format("above {} and below {}", low, high);
-    return std::format("{:.10} to {:.10}", low, high);
+    if (high >= vast) return formatted("{} {}", without_low ? "above" : "at least", low);
+    if (without_low) return formatted("above {} and below {}", low, high);
+    return formatted("{:.10} to {:.10}", low, high);
 }
 
 std::vector<double> parse_numbers(std::string_view text) {
@@ -163,14 +163,14 @@ void parse(std::string_view text, std::vector<Pass>& value) {
 
 std::string spell(bool value) { return value ? "on" : "off"; }
 std::string spell(int value) { return std::to_string(value); }
-std::string spell(double value) { return std::format("{}", value); }
+std::string spell(double value) { return formatted("{}", value); }
 std::string spell(const std::string& value) { return value; }
 std::string spell(const fs::path& value) { return value.string(); }
-std::string spell(const Size& value) { return std::format("{}x{}", value.width, value.height); }
-std::string spell(const Vec3d& value) { return std::format("{},{},{}", value.x, value.y, value.z); }
-std::string spell(const Color& value) { return std::format("{},{},{}", value.rgb.x, value.rgb.y, value.rgb.z); }
+std::string spell(const Size& value) { return formatted("{}x{}", value.width, value.height); }
+std::string spell(const Vec3d& value) { return formatted("{},{},{}", value.x, value.y, value.z); }
+std::string spell(const Color& value) { return formatted("{},{},{}", value.rgb.x, value.rgb.y, value.rgb.z); }
 std::string spell(const Intrinsics& value) {
-    return std::format("{},{},{},{}", value.fx, value.fy, value.cx, value.cy);
+    return formatted("{},{},{},{}", value.fx, value.fy, value.cx, value.cy);
 }
 std::string spell(ExposurePreset value) { return value == ExposurePreset::automatic ? "auto" : ""; }
 

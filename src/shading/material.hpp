@@ -62,15 +62,15 @@ struct MaterialPoint {
 namespace detail {
 
 template <Lane Float>
-TONDO_KERNEL Texel<Float> read(const Lookup& lookup, const SurfacePoint<Float>& surface) {
+TONDO_KERNEL void find_taps(const Lookup& lookup, const SurfacePoint<Float>& surface, Taps<Float>& taps) {
     const Footprint<Float>& at = surface.uv_sets[lookup.uv_set];
-    if (!lookup.is_transformed) return sample_texture(lookup.stack, at);
+    if (!lookup.is_transformed) return find_taps(lookup.stack, at, taps);
     const auto turn = [&](const Vec2<Float>& v) {
         return Vec2<Float>{v.x * lookup.u_axis.x + v.y * lookup.v_axis.x,
                            v.x * lookup.u_axis.y + v.y * lookup.v_axis.y};
     };
     const Vec2<Float> offset{lookup.offset.x, lookup.offset.y};
-    return sample_texture(lookup.stack, Footprint<Float>{turn(at.uv) + offset, turn(at.per_x), turn(at.per_y)});
+    find_taps(lookup.stack, Footprint<Float>{turn(at.uv) + offset, turn(at.per_x), turn(at.per_y)}, taps);
 }
 
 /// `encoded` is a unit vector's x and y, mapped from [-1, 1] to [0, 1].
@@ -90,41 +90,66 @@ template <Lane Float>
 TONDO_KERNEL Float evaluate_alpha(const MaterialData& material, const SurfacePoint<Float>& surface) {
     Float alpha = surface.color.w * material.base_color.w;
     for (const Lookup& lookup : material.lookups) {
-        if (lookup.has(Map::base_color)) alpha *= detail::read(lookup, surface).color.w;
+        if (!lookup.has(Map::base_color)) continue;
+        Taps<Float> taps;
+        detail::find_taps(lookup, surface, taps);
+        alpha *= filter_taps(lookup.stack, taps).color.w;
     }
     return alpha;
 }
 
-/// The normal map is applied only if `has_tangent`.
+namespace detail {
+
 template <Lane Float>
-TONDO_KERNEL void evaluate_material(const MaterialData& material, const SurfacePoint<Float>& surface, bool has_tangent,
-                                    MaterialPoint<Float>& point) {
-    point = {.base_color = surface.color.xyz() * spread<Float>(material.base_color.xyz()),
-             .alpha = surface.color.w * material.base_color.w,
-             .metallic = material.metallic,
-             .roughness = material.roughness,
-             .specular = spread<Float>(material.specular),
-             .emission = spread<Float>(material.emission),
-             .occlusion = 1,
-             .normal = surface.normal};
+TONDO_KERNEL void apply_factors(const MaterialData& material, const SurfacePoint<Float>& surface,
+                                MaterialPoint<Float>& point) {
+    point.base_color = surface.color.xyz() * spread<Float>(material.base_color.xyz());
+    point.alpha = surface.color.w * material.base_color.w;
+    point.metallic = material.metallic;
+    point.roughness = material.roughness;
+    point.specular = spread<Float>(material.specular);
+    point.emission = spread<Float>(material.emission);
+    point.occlusion = 1;
+    point.normal = surface.normal;
+}
+
+template <Lane Float>
+TONDO_KERNEL void apply_maps(const MaterialData& material, const Lookup& lookup, const Texel<Float>& texel,
+                             const SurfacePoint<Float>& surface, bool has_tangent, MaterialPoint<Float>& point) {
+    const auto& [color, data] = texel;
+    if (lookup.has(Map::base_color)) {
+        point.base_color = point.base_color * color.xyz();
+        point.alpha *= color.w;
+    }
+    if (lookup.has(Map::normal) && has_tangent) point.normal = bend_normal(surface, {data.x, data.y}, material.normal_scale);
+    if (lookup.has(Map::metallic_roughness)) {
+        point.roughness *= data.z;
+        point.metallic *= data.w;
+    }
+    if (lookup.has(Map::emission)) point.emission = point.emission * color.xyz();
+    if (lookup.has(Map::occlusion)) point.occlusion = mix(Float(1), color.w, material.occlusion_strength);
+    if (lookup.has(Map::specular_glossiness)) {
+        point.specular = point.specular * color.xyz();
+        point.roughness = 1 - (1 - point.roughness) * color.w;
+    }
+}
+
+}  // namespace detail
+
+/// How many vectors `evaluate_material` takes at once.
+inline constexpr int max_material_vectors = 4;
+
+/// Fills one of `points` for each of `surfaces`. The normal map is applied only if `has_tangent`.
+template <Lane Float>
+void evaluate_material(const MaterialData& material, std::span<const SurfacePoint<Float>> surfaces, bool has_tangent,
+                       MaterialPoint<Float>* points) {
+    const std::size_t count = surfaces.size();
+    for (std::size_t at = 0; at < count; ++at) detail::apply_factors(material, surfaces[at], points[at]);
     for (const Lookup& lookup : material.lookups) {
-        const auto [color, data] = detail::read(lookup, surface);
-        if (lookup.has(Map::base_color)) {
-            point.base_color = point.base_color * color.xyz();
-            point.alpha *= color.w;
-        }
-        if (lookup.has(Map::normal) && has_tangent) {
-            point.normal = detail::bend_normal(surface, {data.x, data.y}, material.normal_scale);
-        }
-        if (lookup.has(Map::metallic_roughness)) {
-            point.roughness *= data.z;
-            point.metallic *= data.w;
-        }
-        if (lookup.has(Map::emission)) point.emission = point.emission * color.xyz();
-        if (lookup.has(Map::occlusion)) point.occlusion = mix(Float(1), color.w, material.occlusion_strength);
-        if (lookup.has(Map::specular_glossiness)) {
-            point.specular = point.specular * color.xyz();
-            point.roughness = 1 - (1 - point.roughness) * color.w;
+        std::array<Taps<Float>, max_material_vectors> taps;
+        for (std::size_t at = 0; at < count; ++at) detail::find_taps(lookup, surfaces[at], taps[at]);
+        for (std::size_t at = 0; at < count; ++at) {
+            detail::apply_maps(material, lookup, filter_taps(lookup.stack, taps[at]), surfaces[at], has_tangent, points[at]);
         }
     }
 }

@@ -58,7 +58,7 @@ template <Lane Float>
 class Triangle {
 public:
     TONDO_KERNEL Triangle(const MeshData& mesh, IntOf<Float> element)
-        : Triangle(mesh.vertices, Gather<Int>(element << 2).ints(mesh.elements)) {}
+        : Triangle(mesh.vertices, Corner(element << 2).ints(mesh.elements)) {}
 
     TONDO_KERNEL Varying<Vec4<Float>> row(int index) const {
         const Vec4<Float> first = corners_[0].floats(vertices_ + index);
@@ -67,11 +67,13 @@ public:
 
 private:
     using Int = IntOf<Float>;
+    using Corner = Gather<Int, Lanes::often_together>;
+
     TONDO_KERNEL Triangle(const Vec4f* vertices, const Vec4<Int>& offsets)
-        : vertices_(vertices), corners_{Gather<Int>(offsets.x), Gather<Int>(offsets.y), Gather<Int>(offsets.z)} {}
+        : vertices_(vertices), corners_{Corner(offsets.x), Corner(offsets.y), Corner(offsets.z)} {}
 
     const Vec4f* vertices_;
-    std::array<Gather<Int>, 3> corners_;
+    std::array<Corner, 3> corners_;
 };
 
 template <Lane Float>

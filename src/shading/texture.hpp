@@ -4,6 +4,10 @@
 
 #include "math/color.hpp"
 #include "tondo/material.hpp"
+#ifndef PF1
+#define PF1 1
+#define PF2 1
+#endif
 
 namespace tondo {
 
@@ -50,11 +54,17 @@ struct WideTexel {
     TONDO_KERNEL Texel<Float> fractions() const { return {color.fractions(), data.fractions()}; }
 };
 
+/// The four texels around a place in one level.
+template <IntLane Int>
+struct TexelQuad {
+    Int top, bottom;  ///< The offsets, in texels, of the left ones.
+    Pair<Int> across, down;
+};
+
 /// `uv` is within the unit square. Lanes of `nearest` take one texel instead of four.
-template <TexelWords Words, Lane Float, class Int, class Condition>
-TONDO_KERNEL WideTexel<Float> filter_level(const TextureStack& stack, Int level, const Vec2<Float>& uv,
-                                           Condition nearest) {
-    constexpr int words = word_count(Words);
+template <Lane Float, class Int>
+TONDO_KERNEL TexelQuad<Int> find_quad(const TextureStack& stack, Int level, const Vec2<Float>& uv,
+                                      MaskOf<Float> nearest) {
     constexpr int one = 1 << 15;
     const Int width = max(Int(stack.size.width) >> level, 1);
     const Int height = max(Int(stack.size.height) >> level, 1);
@@ -64,18 +74,21 @@ TONDO_KERNEL WideTexel<Float> filter_level(const TextureStack& stack, Int level,
         x = select(nearest, min(x + one / 2, width << 15) & -one, x);
         y = select(nearest, min(y + one / 2, height << 15) & -one, y);
     }
-    const Pair<Int> across = Pair<Int>::both(x & (one - 1));
-    const Pair<Int> down = Pair<Int>::both(y & (one - 1));
-
     const Int pitch = width + 2;
-    const Int corner = look_up(stack.level_starts, level) + (y >> 15) * pitch + (x >> 15);
-    const Vec4<Int> top = Gather<Int>(corner << (words - 1)).ints(stack.texels);
-    const Vec4<Int> bottom = Gather<Int>((corner + pitch) << (words - 1)).ints(stack.texels);
+    const Int top = look_up(stack.level_starts, level) + (y >> 15) * pitch + (x >> 15);
+    return {top, top + pitch, Pair<Int>::both(x & (one - 1)), Pair<Int>::both(y & (one - 1))};
+}
 
+template <TexelWords Words, Lane Float>
+TONDO_KERNEL WideTexel<Float> filter_quad(const TextureStack& stack, const TexelQuad<IntOf<Float>>& quad) {
+    using Int = IntOf<Float>;
+    constexpr int words = word_count(Words);
+    const Vec4<Int> top = Gather<Int>(quad.top << (words - 1)).ints(stack.texels);
+    const Vec4<Int> bottom = Gather<Int>(quad.bottom << (words - 1)).ints(stack.texels);
     const auto bilinear = [&](auto widen, Int top_left, Int top_right, Int bottom_left, Int bottom_right)
                               __attribute__((always_inline)) {
-                                  return mix(mix(widen(top_left), widen(top_right), across),
-                                             mix(widen(bottom_left), widen(bottom_right), across), down);
+                                  return mix(mix(widen(top_left), widen(top_right), quad.across),
+                                             mix(widen(bottom_left), widen(bottom_right), quad.across), quad.down);
                               };
     constexpr auto srgb = [](Int bytes) __attribute__((always_inline)) { return WideChannels<Int>::from_srgb(bytes); };
     constexpr auto linear = [](Int bytes)
@@ -109,40 +122,63 @@ TONDO_KERNEL Float level_of_detail(Size size, const Footprint<Float>& at) {
     return 0.5F * rough_log2(max(length2(at.per_x), length2(at.per_y)));
 }
 
-template <TexelWords Words, Lane Float>
-TONDO_KERNEL Texel<Float> filter(const TextureStack& stack, const Footprint<Float>& at) {
+}  // namespace detail
+
+/// Where a footprint is read, and with what weights. Finding these for many points before filtering any lets their
+/// texels come from memory at the same time.
+template <Lane Float>
+struct Taps {
+    TexelQuad<IntOf<Float>> finer, coarser;
+    Pair<IntOf<Float>> to_coarser;
+    bool has_coarser;
+};
+
+/// Follows the stack's sampler. Any coordinates are safe.
+template <Lane Float>
+void find_taps(const TextureStack& stack, const Footprint<Float>& at, Taps<Float>& taps) {
     using Int = IntOf<Float>;
     const Sampler& sampler = stack.sampler;
-    const Vec2<Float> uv{wrap(at.uv.x, sampler.wrap_u), wrap(at.uv.y, sampler.wrap_v)};
-    const Float detail = clamp(level_of_detail(stack.size, at), 0, 16);
-    const auto magnified = detail == 0;
-    using Condition = std::remove_const_t<decltype(magnified)>;
-    const Condition nearest = (magnified && Condition(sampler.magnify == Filter::nearest)) ||
-                              (!magnified && Condition(sampler.minify == Filter::nearest));
+    const Vec2<Float> uv{detail::wrap(at.uv.x, sampler.wrap_u), detail::wrap(at.uv.y, sampler.wrap_v)};
+    const Float detail = clamp(detail::level_of_detail(stack.size, at), 0, 16);
+    const MaskOf<Float> magnified = detail == 0;
+    const MaskOf<Float> nearest = (magnified && MaskOf<Float>(sampler.magnify == Filter::nearest)) ||
+                                  (!magnified && MaskOf<Float>(sampler.minify == Filter::nearest));
 
     Float place = min(detail, to_float(stack.level_count - 1));
     if (sampler.mip == MipFilter::nearest) place = floor(place + 0.5F);
     const Int fixed_place = to_int(place * 32768);
-    const Int level = fixed_place >> 15;
     const Int to_coarser = fixed_place & 32767;
-
-    WideTexel<Float> texel = filter_level<Words>(stack, level, uv, nearest);
-    if (any(to_coarser > 0)) {
-        const WideTexel<Float> coarser = filter_level<Words>(stack, (fixed_place + 32767) >> 15, uv, nearest);
-        const Pair<Int> weight = Pair<Int>::both(to_coarser);
-        texel = {mix(texel.color, coarser.color, weight), mix(texel.data, coarser.data, weight)};
-    }
-    return texel.fractions();
+    const auto find = [&](Int level, TexelQuad<Int>& quad) __attribute__((always_inline)) {
+        quad = find_quad(stack, level, uv, nearest);
+        if constexpr (std::same_as<Float, TwinFloats>) {
+            const int shift = word_count(stack.words) - 1;
+            prefetch<PF1>(stack.texels, quad.top << shift);
+            prefetch<PF2>(stack.texels, quad.bottom << shift);
+        }
+    };
+    find(fixed_place >> 15, taps.finer);
+    taps.has_coarser = any(to_coarser > 0);
+    if (!taps.has_coarser) return;
+    find((fixed_place + 32767) >> 15, taps.coarser);
+    taps.to_coarser = Pair<Int>::both(to_coarser);
 }
 
-}  // namespace detail
-
-/// Filters as the stack's sampler says. Colours are decoded before they are filtered. Any coordinates are safe.
+/// Colours are decoded before they are filtered.
 template <Lane Float>
-Texel<Float> sample_texture(const TextureStack& stack, const Footprint<Float>& at) {
-    return with_words(stack.words, [&]<TexelWords Words>() { return detail::filter<Words>(stack, at); });
+Texel<Float> filter_taps(const TextureStack& stack, const Taps<Float>& taps) {
+    return with_words(stack.words, [&]<TexelWords Words>() {
+        WideTexel<Float> texel = filter_quad<Words, Float>(stack, taps.finer);
+        if (taps.has_coarser) {
+            const WideTexel<Float> coarser = filter_quad<Words, Float>(stack, taps.coarser);
+            texel = {mix(texel.color, coarser.color, taps.to_coarser), mix(texel.data, coarser.data, taps.to_coarser)};
+        }
+        return texel.fractions();
+    });
 }
 
-extern template Texel<Floats> sample_texture(const TextureStack&, const Footprint<Floats>&);
+extern template void find_taps(const TextureStack&, const Footprint<Floats>&, Taps<Floats>&);
+extern template void find_taps(const TextureStack&, const Footprint<TwinFloats>&, Taps<TwinFloats>&);
+extern template Texel<Floats> filter_taps(const TextureStack&, const Taps<Floats>&);
+extern template Texel<TwinFloats> filter_taps(const TextureStack&, const Taps<TwinFloats>&);
 
 }  // namespace tondo

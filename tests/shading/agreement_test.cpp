@@ -95,7 +95,7 @@ TEST(FloatAndLanes, SurfacesTexturesAndMaterials) {
         interpolate_surface(mesh.layout, {}, {.tangent = true, .uv_sets = 1}, triangle, triangle.row(0), weights,
                             Float(1), surface);
         MaterialPoint<Float> point{};
-        evaluate_material(material, surface, true, point);
+        evaluate_material<Float>(material, {&surface, 1}, true, &point);
         return point.base_color + point.normal + Vec3<Float>{point.metallic, point.roughness, point.alpha};
     }, 1e-3F);
 }

@@ -5,6 +5,7 @@
 #include "base/parallel.hpp"
 #include "formats/gltf/uri.hpp"
 #include "formats/model_file.hpp"
+#include "base/fail.hpp"
 
 namespace tondo::gltf {
 namespace {
@@ -17,7 +18,7 @@ struct Attempt {
 };
 
 Attempt read_image(const Document& document, AssetFolder& assets, int index) {
-    Attempt attempt{.place = std::format("images[{}]", index)};
+    Attempt attempt{.place = formatted("images[{}]", index)};
     const Json image = document.images[index];
     const std::string_view uri = image["uri"] ? image["uri"].text() : "";
     if (image["bufferView"]) attempt.encoded = document.view(image["bufferView"]).data;
@@ -42,9 +43,9 @@ std::map<int, int> sources_of_used_textures(const Document& document, Scene& sce
         if (source != none) return;
         const auto extensions = json["extensions"].members();
         const std::string cause = extensions.empty() ? "it has no image"
-                                                     : std::format("its only image needs {}, which is not supported",
+                                                     : formatted("its only image needs {}, which is not supported",
                                                                    printable(extensions.front().first));
-        scene.warnings.push_back(std::format("textures[{}] is left out: {}", texture.image, cause));
+        scene.warnings.push_back(formatted("textures[{}] is left out: {}", texture.image, cause));
     };
     for (const Material& material : scene.materials) for_each_texture(material, add);
     return sources;
@@ -68,11 +69,11 @@ void read_images(const Document& document, AssetFolder& assets, std::string_view
     std::vector<int> image_of_source(attempts.size(), none);
     for (std::size_t source = 0; source < attempts.size(); ++source) {
         const auto& [place, encoded, problem] = attempts[source];
-        if (!problem.empty()) scene.warnings.push_back(std::format("{} is left out: {}", place, problem));
+        if (!problem.empty()) scene.warnings.push_back(formatted("{} is left out: {}", place, problem));
         if (!is_used[source] || !problem.empty()) continue;
         const auto [entry, is_new] = image_of_bytes.try_emplace({encoded.bytes.data(), encoded.bytes.size()},
                                                                 static_cast<int>(scene.images.size()));
-        if (is_new) scene.images.push_back({.name = std::format("{}: {}", model_name, place), .encoded = encoded});
+        if (is_new) scene.images.push_back({.name = formatted("{}: {}", model_name, place), .encoded = encoded});
         image_of_source[source] = entry->second;
     }
 

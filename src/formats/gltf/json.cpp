@@ -6,6 +6,8 @@
 #include <bit>
 #include <cmath>
 
+#include "base/fail.hpp"
+
 namespace tondo::gltf {
 
 namespace dom = simdjson::dom;
@@ -50,7 +52,7 @@ std::string place_of_syntax_error(std::string_view text) {
     } catch (const simdjson::simdjson_error&) {
         const char* stop = nullptr;
         if (document.current_location().get(stop)) return {};
-        return std::format("line {}: ", 1 + std::count(padded.data(), stop, '\n'));
+        return formatted("line {}: ", 1 + std::count(padded.data(), stop, '\n'));
     }
     return {};
 }
@@ -136,7 +138,7 @@ std::string Json::path() const {
                 at = child;
                 ++passed;
             }
-            path += std::format("[{}]", passed - 1);
+            path += formatted("[{}]", passed - 1);
         } else {
             std::string_view name;
             for (const auto [key, child] : dom::object(parent)) {
@@ -147,7 +149,7 @@ std::string Json::path() const {
             path += '.' + printable(name);
         }
     }
-    if (!*this) path += std::format(".{}", absent_key_);
+    if (!*this) path += formatted(".{}", absent_key_);
     return path.empty() ? "the document" : path.substr(path.starts_with('.') ? 1 : 0);
 }
 

@@ -75,7 +75,7 @@ public:
 
     template <class... Arguments>
     [[noreturn]] void fail(std::format_string<Arguments...> cause, Arguments&&... arguments) const {
-        tondo::fail("{}: {}", path(), std::format(cause, std::forward<Arguments>(arguments)...));
+        tondo::fail("{}: {}", path(), formatted(cause, std::forward<Arguments>(arguments)...));
     }
 
 private:

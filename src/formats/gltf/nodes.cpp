@@ -7,6 +7,7 @@
 #include "formats/gltf/accessor.hpp"
 #include "math/angles.hpp"
 #include "scene/hierarchy.hpp"
+#include "base/fail.hpp"
 
 namespace tondo::gltf {
 namespace {
@@ -92,7 +93,7 @@ Json named_scene(const Table& scenes, const std::string& name) {
     std::string known;
     for (index = 0; index < scenes.size(); ++index) {
         const Json its_name = scenes[index]["name"];
-        known += std::format("{}{}{}", index == 0 ? "" : ", ", index, its_name ? ' ' + excerpt(its_name.text()) : "");
+        known += formatted("{}{}{}", index == 0 ? "" : ", ", index, its_name ? ' ' + excerpt(its_name.text()) : "");
     }
     fail("there is no scene {}; the file has {}", excerpt(name), known.empty() ? "none" : known);
 }

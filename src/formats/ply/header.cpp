@@ -10,7 +10,7 @@ namespace tondo::ply {
 namespace {
 
 std::string_view word_on_line(TextScanner& text, std::string_view expected) {
-    if (text.at_line_end()) text.fail(std::format("the line ends where {} should be", expected));
+    if (text.at_line_end()) text.fail(formatted("the line ends where {} should be", expected));
     return text.word();
 }
 

@@ -8,6 +8,7 @@
 #include "formats/read.hpp"
 #include "formats/single_mesh.hpp"
 #include "formats/triangulate.hpp"
+#include "base/fail.hpp"
 
 namespace tondo {
 namespace ply {
@@ -108,10 +109,10 @@ int add_image(std::string_view name, const std::filesystem::path& model, AssetFo
     try {
         SharedBytes file = assets.read(name);
         check_texture_file(file.bytes);
-        scene.images.push_back({std::format("{}: texture {}", model.string(), excerpt(name)), std::move(file)});
+        scene.images.push_back({formatted("{}: texture {}", model.string(), excerpt(name)), std::move(file)});
         return static_cast<int>(scene.images.size() - 1);
     } catch (const Error& error) {
-        scene.warnings.push_back(std::format("texture {} is left out: {}", excerpt(name), error.what()));
+        scene.warnings.push_back(formatted("texture {} is left out: {}", excerpt(name), error.what()));
         return none;
     }
 }
