@@ -14,52 +14,41 @@ void BatchPoints::find_materials(const DrawView& draw, int vectors) {
     evaluate_material<TwinFloats>(*draw.draw->material, std::span(surfaces).first(vectors), draw.needs.tangent, materials.data());
 }
 
+namespace {
+
+[[gnu::noinline]] void add_light(const Lighting::Source& source, const SurfacePoint<TwinFloats>& surface,
+               const Reflectance<TwinFloats>& reflectance, Vec3<TwinFloats>& radiance) {
+    auto [to_light, share] = incidence_at(source.light, surface.position);
+    if (!any(share * dot(reflectance.normal, to_light) > 0)) return;
+    if (source.shadow.depths != nullptr) {
+        share *= lit_share(source.shadow, surface.position, surface.normal);
+        if (!any(share > 0)) return;
+    }
+    radiance = radiance + reflect(reflectance, to_light) * spread<TwinFloats>(source.light.intensity) * share;
+}
+
+Vec3<TwinFloats> lit_radiance(const SurfacePoint<TwinFloats>& surface, const MaterialPoint<TwinFloats>& material,
+                              const View& view, const Lighting& lighting) {
+    const Vec3<TwinFloats> to_eye =
+        view.is_orthographic ? spread<TwinFloats>(convert<float>(-view.forward)) : -unit(surface.position);
+    const Reflectance<TwinFloats> reflectance = reflectance_towards(to_eye, material, *lighting.albedos);
+    Vec3<TwinFloats> radiance = material.emission + reflect_environment(*lighting.environment, reflectance) * material.occlusion;
+    for (const Lighting::Source& source : lighting.sources) add_light(source, surface, reflectance, radiance);
+    return radiance;
+}
+
+}  // namespace
+
 void Shader::shade(const DrawView& draw, const Batch& batch, const View& view, const Lighting& lighting,
                    Layers& layers) {
-    const int vectors = batch.vectors();
     points_.find_surfaces(draw, draw.needs, batch);
-    points_.find_materials(draw, vectors);
-    if (draw.draw->is_lit) {
-        find_reflectances(view, vectors);
-        add_environment(*lighting.environment, vectors);
-        for (const Lighting::Source& source : lighting.sources) add_light(source, vectors);
-    } else {
-        for (int vector = 0; vector < vectors; ++vector) {
-            radiances_[vector] = points_.materials[vector].base_color + points_.materials[vector].emission;
-        }
+    points_.find_materials(draw, batch.vectors());
+    for (int vector = 0; vector < batch.vectors(); ++vector) {
+        const MaterialPoint<TwinFloats>& material = points_.materials[vector];
+        radiances_[vector] = draw.draw->is_lit ? lit_radiance(points_.surfaces[vector], material, view, lighting)
+                                               : material.base_color + material.emission;
     }
     deliver(batch, draw.draw->alpha_mode == AlphaMode::blend, layers);
-}
-
-void Shader::find_reflectances(const View& view, int vectors) {
-    const GgxAlbedoTable& albedos = GgxAlbedoTable::shared();
-    const Vec3<TwinFloats> backward = spread<TwinFloats>(convert<float>(-view.forward));
-    for (int vector = 0; vector < vectors; ++vector) {
-        const Vec3<TwinFloats> to_eye = view.is_orthographic ? backward : -unit(points_.surfaces[vector].position);
-        reflectances_[vector] = reflectance_towards(to_eye, points_.materials[vector], albedos);
-    }
-}
-
-void Shader::add_environment(const EnvironmentData& environment, int vectors) {
-    for (int vector = 0; vector < vectors; ++vector) {
-        const MaterialPoint<TwinFloats>& material = points_.materials[vector];
-        radiances_[vector] =
-            material.emission + reflect_environment(environment, reflectances_[vector]) * material.occlusion;
-    }
-}
-
-void Shader::add_light(const Lighting::Source& source, int vectors) {
-    for (int vector = 0; vector < vectors; ++vector) {
-        const SurfacePoint<TwinFloats>& surface = points_.surfaces[vector];
-        auto [to_light, share] = incidence_at(source.light, surface.position);
-        if (!any(share * dot(reflectances_[vector].normal, to_light) > 0)) continue;
-        if (source.shadow.depths != nullptr) {
-            share *= lit_share(source.shadow, surface.position, surface.normal);
-            if (!any(share > 0)) continue;
-        }
-        radiances_[vector] = radiances_[vector] +
-                             reflect(reflectances_[vector], to_light) * spread<TwinFloats>(source.light.intensity) * share;
-    }
 }
 
 void Shader::deliver(const Batch& batch, bool is_blended, Layers& layers) const {

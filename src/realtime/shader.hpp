@@ -14,6 +14,7 @@ struct Lighting {
         ShadowData shadow;  ///< Without depths if it casts none.
     };
     const EnvironmentData* environment = nullptr;
+    const GgxAlbedoTable* albedos = &GgxAlbedoTable::shared();
     std::vector<Source> sources;
 };
 
@@ -32,13 +33,9 @@ public:
     void shade(const DrawView& draw, const Batch& batch, const View& view, const Lighting& lighting, Layers& layers);
 
 private:
-    void find_reflectances(const View& view, int vectors);
-    void add_environment(const EnvironmentData& environment, int vectors);
-    void add_light(const Lighting::Source& source, int vectors);
     void deliver(const Batch& batch, bool is_blended, Layers& layers) const;
 
     BatchPoints points_;
-    std::array<Reflectance<TwinFloats>, Batch::max_vectors> reflectances_;
     std::array<Vec3<TwinFloats>, Batch::max_vectors> radiances_;
 };
 
