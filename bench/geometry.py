@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-type Floats = NDArray[np.float64]
+Floats = NDArray[np.float64]
 
 
 def normalized(vectors: ArrayLike) -> Floats:

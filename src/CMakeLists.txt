@@ -36,7 +36,7 @@ tondo_add_folder(jobs tondo_render)
 target_precompile_headers(tondo_math PRIVATE <algorithm> <filesystem> <format> <functional> <map> <optional> <span>
                                              <variant> <xsimd/xsimd.hpp>)
 foreach(folder IN LISTS folders)
-  if(NOT folder MATCHES "base|math")
+  if(NOT folder MATCHES "base|math" AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
     target_precompile_headers(${folder} REUSE_FROM tondo_math)
   endif()
 endforeach()

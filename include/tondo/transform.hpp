@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <limits>
 
 #include "tondo/api.hpp"
@@ -56,7 +57,7 @@ struct Bounds {
     void add(const Vec3d& point) { add(Bounds{point, point}); }
 };
 
-enum class Axis { x, y, z, minus_x, minus_y, minus_z };
+enum class Axis : std::uint8_t { x, y, z, minus_x, minus_y, minus_z };
 
 constexpr Vec3d direction_of(Axis axis) {
     Vec3d direction{};

@@ -2,9 +2,8 @@
 
 #include <simdjson.h>
 
-
-#include "tondo/render_job.hpp"
 #include "base/fail.hpp"
+#include "tondo/render_job.hpp"
 
 namespace tondo {
 namespace {
@@ -14,8 +13,7 @@ template <class Map, class Spell>
 std::string members(const Map& map, std::string_view separator, const Spell& spell) {
     std::string text;
     for (const auto& [key, value] : map) {
-        text +=
-            formatted("{}{}: {}", text.empty() ? "" : separator, json_string(formatted("{}", key)), spell(value));
+        text += formatted("{}{}: {}", text.empty() ? "" : separator, json_string(formatted("{}", key)), spell(value));
     }
     return text;
 }
@@ -43,8 +41,8 @@ std::string names_json(const std::map<std::uint32_t, std::string>& names) {
 
 std::string to_json(const Stats& stats) {
     return formatted(R"({{"milliseconds": {{{}}}, "counts": {{{}}}}})",
-                       members(stats.milliseconds, ", ", [](double time) { return formatted("{:.3f}", time); }),
-                       members(stats.counts, ", ", [](std::uint64_t count) { return count; }));
+                     members(stats.milliseconds, ", ", [](double time) { return formatted("{:.3f}", time); }),
+                     members(stats.counts, ", ", [](std::uint64_t count) { return count; }));
 }
 
 }  // namespace tondo

@@ -185,10 +185,11 @@ private:
 template <Lanes Hint>
 class Gather<TwinInts, Hint> {
 public:
-    TONDO_KERNEL explicit Gather(const TwinInts& offsets)
-        : first_(offsets.first), second_(offsets.second) {}
+    TONDO_KERNEL explicit Gather(const TwinInts& offsets) : first_(offsets.first), second_(offsets.second) {}
 
-    TONDO_KERNEL Vec4<TwinFloats> floats(const void* base) const { return zip(first_.floats(base), second_.floats(base)); }
+    TONDO_KERNEL Vec4<TwinFloats> floats(const void* base) const {
+        return zip(first_.floats(base), second_.floats(base));
+    }
     TONDO_KERNEL Vec4<TwinInts> ints(const void* base) const { return zip(first_.ints(base), second_.ints(base)); }
 
 private:
@@ -200,12 +201,11 @@ private:
     Gather<Ints, Hint> first_, second_;
 };
 
-/// Starts to bring the words at `offsets` into the cache, for every `Step`th lane of a twin.
-template <int Step>
+/// Starts to bring the words at `offsets` into the cache.
 TONDO_KERNEL void prefetch(const std::int32_t* base, const TwinInts& offsets) {
     for (const LaneArray<std::int32_t>& half : {lanes_of(offsets.first), lanes_of(offsets.second)}) {
 #pragma GCC unroll 16
-        for (int lane = 0; lane < lane_count; lane += Step) __builtin_prefetch(base + static_cast<std::uint32_t>(half[lane]));
+        for (int lane = 0; lane < lane_count; ++lane) __builtin_prefetch(base + static_cast<std::uint32_t>(half[lane]));
     }
 }
 

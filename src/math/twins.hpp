@@ -15,16 +15,16 @@ struct Twin {
     TONDO_KERNEL Twin(Half first_half, Half second_half) : first(first_half), second(second_half) {}
     template <class Scalar>
         requires std::is_arithmetic_v<Scalar>
-    TONDO_KERNEL Twin(Scalar value) : first(static_cast<typename Half::value_type>(value)), second(first) {}
+    TONDO_KERNEL Twin(Scalar value) : first(static_cast<Half::value_type>(value)), second(first) {}
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define TONDO_TWIN_OPERATOR(op)                                                           \
-    [[gnu::always_inline]] friend auto operator op(const Twin& a, const Twin& b) {        \
+#define TONDO_TWIN_OPERATOR(op)                                                              \
+    [[gnu::always_inline]] friend auto operator op(const Twin& a, const Twin& b) {           \
         return Twin<decltype(a.first op b.first)>(a.first op b.first, a.second op b.second); \
     }
 #define TONDO_TWIN_ARITHMETIC(op) \
     TONDO_TWIN_OPERATOR(op)       \
-    [[gnu::always_inline]] friend Twin& operator op##=(Twin& a, const Twin& b) { return a = a op b; }
+    [[gnu::always_inline]] friend Twin& operator op## = (Twin & a, const Twin& b) { return a = a op b; }
     // clang-format off
     TONDO_TWIN_ARITHMETIC(+) TONDO_TWIN_ARITHMETIC(-) TONDO_TWIN_ARITHMETIC(*) TONDO_TWIN_ARITHMETIC(/)
     TONDO_TWIN_ARITHMETIC(&) TONDO_TWIN_ARITHMETIC(|) TONDO_TWIN_ARITHMETIC(^)
@@ -34,12 +34,18 @@ struct Twin {
     // clang-format on
 #undef TONDO_TWIN_ARITHMETIC
 #undef TONDO_TWIN_OPERATOR
-    // NOLINTEND(bugprone-macro-parentheses)
+        // NOLINTEND(bugprone-macro-parentheses)
 
-    TONDO_KERNEL Twin operator-() const { return {-first, -second}; }
+        TONDO_KERNEL Twin operator-() const {
+        return {-first, -second};
+    }
     TONDO_KERNEL Twin operator!() const { return {!first, !second}; }
-    [[gnu::always_inline]] friend Twin operator<<(const Twin& a, int bits) { return {a.first << bits, a.second << bits}; }
-    [[gnu::always_inline]] friend Twin operator>>(const Twin& a, int bits) { return {a.first >> bits, a.second >> bits}; }
+    [[gnu::always_inline]] friend Twin operator<<(const Twin& a, int bits) {
+        return {a.first << bits, a.second << bits};
+    }
+    [[gnu::always_inline]] friend Twin operator>>(const Twin& a, int bits) {
+        return {a.first >> bits, a.second >> bits};
+    }
 };
 
 using TwinMask = Twin<Mask>;
@@ -47,10 +53,10 @@ using TwinMask = Twin<Mask>;
 inline constexpr int twin_lane_count = 2 * lane_count;
 
 /// Lets `function` take twins, given that it takes vectors. Arguments after the first may be constants.
-#define TONDO_FOR_TWINS(function)                                                                    \
-    template <class Half, class... Others>                                                           \
-    TONDO_KERNEL auto function(const Twin<Half>& twin, const Others&... others) {                    \
-        return Twin<decltype(function(twin.first, Twin<Half>(others).first...))>(                    \
+#define TONDO_FOR_TWINS(function)                                                                                    \
+    template <class Half, class... Others>                                                                           \
+    TONDO_KERNEL auto function(const Twin<Half>& twin, const Others&... others) {                                    \
+        return Twin<decltype(function(twin.first, Twin<Half>(others).first...))>(                                    \
             function(twin.first, Twin<Half>(others).first...), function(twin.second, Twin<Half>(others).second...)); \
     }
 
@@ -60,9 +66,9 @@ TONDO_FOR_TWINS(float_bits) TONDO_FOR_TWINS(float_from_bits) TONDO_FOR_TWINS(min
 TONDO_FOR_TWINS(abs) TONDO_FOR_TWINS(atan2) TONDO_FOR_TWINS(copysign) TONDO_FOR_TWINS(cos) TONDO_FOR_TWINS(exp2)
 TONDO_FOR_TWINS(floor) TONDO_FOR_TWINS(log2) TONDO_FOR_TWINS(sin) TONDO_FOR_TWINS(sqrt)
 TONDO_FOR_TWINS(multiply_add) TONDO_FOR_TWINS(inverse_sqrt)
-// clang-format on
+    // clang-format on
 
-TONDO_KERNEL TwinFloats select(const TwinMask& mask, const TwinFloats& yes, const TwinFloats& no) {
+    TONDO_KERNEL TwinFloats select(const TwinMask& mask, const TwinFloats& yes, const TwinFloats& no) {
     return {select(mask.first, yes.first, no.first), select(mask.second, yes.second, no.second)};
 }
 TONDO_KERNEL TwinInts select(const TwinMask& mask, const TwinInts& yes, const TwinInts& no) {

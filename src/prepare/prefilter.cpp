@@ -8,7 +8,7 @@ namespace {
 
 constexpr int patch_side = 8;
 /// A node may stand for its children if it is at most this wide, as a share of its distance or of the lobe's width.
-constexpr float opening_ratio = 0.4F;
+constexpr float opening_ratio = 0.3F;
 
 }  // namespace
 
@@ -68,8 +68,9 @@ void SkyTree::convolve(float roughness, int side, RadianceTexel* map) const {
     const float alpha = std::max({square(roughness), 0.6F * leaf_angle, 0.4F * texel_angle});
     const float lobe_angle = 2 * alpha;
     Thresholds open_above;
-    for (float angle = pi / root_size.height;
-         open_above.size() + 1 < levels_.size() && angle > opening_ratio * lobe_angle; angle /= 2) {
+    for (std::size_t depth = 0; depth + 1 < levels_.size(); ++depth) {
+        const float angle = pi / to_float(root_size.height << depth);
+        if (angle <= opening_ratio * lobe_angle) break;
         open_above.push_back(std::cos(min(angle / opening_ratio + 0.7F * patch_side * texel_angle, pi)));
     }
 

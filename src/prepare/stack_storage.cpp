@@ -92,7 +92,8 @@ void StackStorage::shrink_row(int level, int y) {
     for (int x = 0; x < width; x += lane_count) {
         const Vec2<Floats> uv{saturate((to_float(lane_indices() + x) + 0.5F) / to_float(width)),
                               (to_float(y) + 0.5F) / to_float(height)};
-        const auto [color, data] = filter_quad<Words, Floats>(stack_, find_quad(stack_, Ints(level - 1), uv, Mask(false))).fractions();
+        const auto [color, data] =
+            filter_quad<Words, Floats>(stack_, find_quad(stack_, Ints(level - 1), uv, Mask(false))).fractions();
         const LaneArray<std::int32_t> color_words =
             pack_bytes(srgb_level(color.x), srgb_level(color.y), srgb_level(color.z), linear_level(color.w));
         const LaneArray<std::int32_t> data_words =

@@ -33,7 +33,8 @@ struct Batch {
     int vectors() const { return (count + twin_lane_count - 1) / twin_lane_count; }
     TwinInts elements_at(int vector) const { return load_twin(&element[std::size_t{twin_lane_count} * vector]); }
     Vec2<TwinFloats> pixels_at(int vector) const {
-        return {load_twin(&x[std::size_t{twin_lane_count} * vector]), load_twin(&y[std::size_t{twin_lane_count} * vector])};
+        return {load_twin(&x[std::size_t{twin_lane_count} * vector]),
+                load_twin(&y[std::size_t{twin_lane_count} * vector])};
     }
 };
 

@@ -40,13 +40,13 @@ TONDO_KERNEL ScreenHit<Float> hit(const Varying<Vec3<Float>>& corners, const Vec
 
 /// `pixel` is counted from the centre pixel. Every lane's element must be one of the draw's.
 template <Lane Float>
-TONDO_KERNEL void locate(const DrawView& seen, const SurfaceNeeds& needs, IntOf<Float> element, const Vec2<Float>& pixel,
-                         SurfacePoint<Float>& point) {
+TONDO_KERNEL void locate(const DrawView& seen, const SurfaceNeeds& needs, IntOf<Float> element,
+                         const Vec2<Float>& pixel, SurfacePoint<Float>& point) {
     const Triangle<Float> triangle(seen.mesh, element - seen.draw->first_element);
     const Varying<Vec4<Float>> positions = triangle.row(0);
     Varying<Vec3<Float>> corners{seen.projection.point(positions.first.xyz()),
-                                  seen.projection.vector(positions.to_second.xyz()),
-                                  seen.projection.vector(positions.to_third.xyz())};
+                                 seen.projection.vector(positions.to_second.xyz()),
+                                 seen.projection.vector(positions.to_third.xyz())};
     if (seen.is_orthographic) {
         corners.first.z = 1;
         corners.to_second.z = corners.to_third.z = 0;

@@ -11,13 +11,14 @@ void BatchPoints::find_surfaces(const DrawView& draw, const SurfaceNeeds& needs,
 }
 
 void BatchPoints::find_materials(const DrawView& draw, int vectors) {
-    evaluate_material<TwinFloats>(*draw.draw->material, std::span(surfaces).first(vectors), draw.needs.tangent, materials.data());
+    evaluate_material<TwinFloats>(*draw.draw->material, std::span(surfaces).first(vectors), draw.needs.tangent,
+                                  materials.data());
 }
 
 namespace {
 
 [[gnu::noinline]] void add_light(const Lighting::Source& source, const SurfacePoint<TwinFloats>& surface,
-               const Reflectance<TwinFloats>& reflectance, Vec3<TwinFloats>& radiance) {
+                                 const Reflectance<TwinFloats>& reflectance, Vec3<TwinFloats>& radiance) {
     auto [to_light, share] = incidence_at(source.light, surface.position);
     if (!any(share * dot(reflectance.normal, to_light) > 0)) return;
     if (source.shadow.depths != nullptr) {
@@ -32,7 +33,8 @@ Vec3<TwinFloats> lit_radiance(const SurfacePoint<TwinFloats>& surface, const Mat
     const Vec3<TwinFloats> to_eye =
         view.is_orthographic ? spread<TwinFloats>(convert<float>(-view.forward)) : -unit(surface.position);
     const Reflectance<TwinFloats> reflectance = reflectance_towards(to_eye, material, *lighting.albedos);
-    Vec3<TwinFloats> radiance = material.emission + reflect_environment(*lighting.environment, reflectance) * material.occlusion;
+    Vec3<TwinFloats> radiance =
+        material.emission + reflect_environment(*lighting.environment, reflectance) * material.occlusion;
     for (const Lighting::Source& source : lighting.sources) add_light(source, surface, reflectance, radiance);
     return radiance;
 }

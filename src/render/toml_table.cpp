@@ -49,7 +49,7 @@ TomlTable TomlTable::open(const std::filesystem::path& path) {
 }
 
 std::vector<double> TomlTable::numbers(std::string_view key, std::size_t count, double fallback, const Range& range) {
-    std::vector<double> values = get<std::vector<double>>(key, {fallback}, range);
+    auto values = get<std::vector<double>>(key, {fallback}, range);
     if (values.size() == 1) values.resize(count, values.front());
     if (values.size() != count) refuse(key, formatted("expected one number or {}, not {}", count, values.size()));
     return values;

@@ -169,9 +169,7 @@ std::string spell(const fs::path& value) { return value.string(); }
 std::string spell(const Size& value) { return formatted("{}x{}", value.width, value.height); }
 std::string spell(const Vec3d& value) { return formatted("{},{},{}", value.x, value.y, value.z); }
 std::string spell(const Color& value) { return formatted("{},{},{}", value.rgb.x, value.rgb.y, value.rgb.z); }
-std::string spell(const Intrinsics& value) {
-    return formatted("{},{},{},{}", value.fx, value.fy, value.cx, value.cy);
-}
+std::string spell(const Intrinsics& value) { return formatted("{},{},{},{}", value.fx, value.fy, value.cx, value.cy); }
 std::string spell(ExposurePreset value) { return value == ExposurePreset::automatic ? "auto" : ""; }
 
 std::string spell(const std::vector<Pass>& value) {

@@ -121,7 +121,8 @@ TONDO_KERNEL void apply_maps(const MaterialData& material, const Lookup& lookup,
         point.base_color = point.base_color * color.xyz();
         point.alpha *= color.w;
     }
-    if (lookup.has(Map::normal) && has_tangent) point.normal = bend_normal(surface, {data.x, data.y}, material.normal_scale);
+    if (lookup.has(Map::normal) && has_tangent)
+        point.normal = bend_normal(surface, {data.x, data.y}, material.normal_scale);
     if (lookup.has(Map::metallic_roughness)) {
         point.roughness *= data.z;
         point.metallic *= data.w;
@@ -149,7 +150,8 @@ void evaluate_material(const MaterialData& material, std::span<const SurfacePoin
         std::array<Taps<Float>, max_material_vectors> taps;
         for (std::size_t at = 0; at < count; ++at) detail::find_taps(lookup, surfaces[at], taps[at]);
         for (std::size_t at = 0; at < count; ++at) {
-            detail::apply_maps(material, lookup, filter_taps(lookup.stack, taps[at]), surfaces[at], has_tangent, points[at]);
+            detail::apply_maps(material, lookup, filter_taps(lookup.stack, taps[at]), surfaces[at], has_tangent,
+                               points[at]);
         }
     }
 }

@@ -4,10 +4,6 @@
 
 #include "math/color.hpp"
 #include "tondo/material.hpp"
-#ifndef PF1
-#define PF1 1
-#define PF2 1
-#endif
 
 namespace tondo {
 
@@ -68,8 +64,8 @@ TONDO_KERNEL TexelQuad<Int> find_quad(const TextureStack& stack, Int level, cons
     constexpr int one = 1 << 15;
     const Int width = max(Int(stack.size.width) >> level, 1);
     const Int height = max(Int(stack.size.height) >> level, 1);
-    Int x = to_int(uv.x * to_float(width << 15) + one / 2);
-    Int y = to_int(uv.y * to_float(height << 15) + one / 2);
+    Int x = to_int(uv.x * to_float(width << 15) + 0.5F * one);
+    Int y = to_int(uv.y * to_float(height << 15) + 0.5F * one);
     if (any(nearest)) {
         x = select(nearest, min(x + one / 2, width << 15) & -one, x);
         y = select(nearest, min(y + one / 2, height << 15) & -one, y);
@@ -152,8 +148,8 @@ void find_taps(const TextureStack& stack, const Footprint<Float>& at, Taps<Float
         quad = find_quad(stack, level, uv, nearest);
         if constexpr (std::same_as<Float, TwinFloats>) {
             const int shift = word_count(stack.words) - 1;
-            prefetch<PF1>(stack.texels, quad.top << shift);
-            prefetch<PF2>(stack.texels, quad.bottom << shift);
+            prefetch(stack.texels, quad.top << shift);
+            prefetch(stack.texels, quad.bottom << shift);
         }
     };
     find(fixed_place >> 15, taps.finer);

@@ -30,7 +30,8 @@ struct Storage {
 };
 
 template <class Sample>
-Imf::FrameBuffer slices_of(const Image<Sample>& image, const Names& names, Imf::PixelType type, Imath::Box2i window) {
+Imf::FrameBuffer slices_of(const Image<Sample>& image, const Names& names, Imf::PixelType type,
+                           const Imath::Box2i& window) {
     Imf::FrameBuffer slices;
     const std::size_t stride = image.channels * sizeof(Sample);
     for (const Sample* first = image.values.data(); const std::string& name : names) {
@@ -43,7 +44,7 @@ Imf::FrameBuffer slices_of(const Image<Sample>& image, const Names& names, Imf::
 Image<float> samples_for(const Names& names) { return noise<float>(size, static_cast<int>(names.size()), 2000); }
 
 SharedBytes write_with_openexr(const Names& names, const Storage& storage = {}) {
-    const Imath::Box2i window({-7, 5}, {size.width - 8, size.height + 4});
+    const const Imath::Box2i& window({-7, 5}, {size.width - 8, size.height + 4});
     Imf::Header header(window, window, 1, {0, 0}, 1, storage.order, storage.compression);
     for (const std::string& name : names) header.channels().insert(name, Imf::Channel(storage.type));
     const Image<float> floats = samples_for(names);

@@ -64,7 +64,8 @@ TEST(SphereMaps, EachUndoesItsInverse) {
 }
 
 TEST(SphereMaps, AgreeInFloatAndInLanes) {
-    expect_agreement([](auto draws) { return direction_from_octahedral(octahedral_from_direction(draws.direction())); });
+    expect_agreement(
+        [](auto draws) { return direction_from_octahedral(octahedral_from_direction(draws.direction())); });
     expect_agreement(
         [](auto draws) { return direction_from_equirectangular(equirectangular_from_direction(draws.direction())); });
 }

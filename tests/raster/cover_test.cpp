@@ -20,7 +20,9 @@ std::vector<int> cover_counts(const std::vector<Corners>& triangles, Size size, 
     Binner& binner = bins.binner(0);
     binner.begin_run(0, Keep::both_windings);
     for (const Corners& corners : triangles) {
-        const auto point = [&](int index) { return spread<Floats>(Vec4f{corners[index].x, corners[index].y, 0.5F, 1}); };
+        const auto point = [&](int index) {
+            return spread<Floats>(Vec4f{corners[index].x, corners[index].y, 0.5F, 1});
+        };
         binner.add({point(0), point(1), point(2)}, 1, 1);
     }
     binner.end_run();
@@ -50,7 +52,9 @@ std::vector<Corners> jittered_sheet(int cells, float cell_side, float step) {
     std::mt19937 random(3);
     std::uniform_real_distribution<float> jitter(-0.2F, 0.2F);
     std::vector<Vec2f> points;
-    const auto place = [&](int line) { return std::round((to_float(line - cells / 2) + jitter(random)) * cell_side / step) * step; };
+    const auto place = [&](int line) {
+        return std::round((to_float(line - cells / 2) + jitter(random)) * cell_side / step) * step;
+    };
     for (int y = 0; y <= cells; ++y) {
         for (int x = 0; x <= cells; ++x) points.push_back({place(x), place(y)});
     }
@@ -73,8 +77,10 @@ TEST_P(SharedEdges, CoverEachSampleOnce) {
         float cell_side, step;
     };
     // Smaller than a pixel, through pixel centres, through samples, across tiles, and beyond the guard band.
-    for (const Sheet sheet : {Sheet{160, 0.7F, 0.01F}, Sheet{16, 8, 1}, Sheet{40, 3, 0.125F}, Sheet{4, 90, 0.3F}, Sheet{2, 1e5F, 1e5F}}) {
-        const std::vector<int> counts = cover_counts(jittered_sheet(sheet.cells, sheet.cell_side, sheet.step), {101, 70}, GetParam());
+    for (const Sheet sheet :
+         {Sheet{160, 0.7F, 0.01F}, Sheet{16, 8, 1}, Sheet{40, 3, 0.125F}, Sheet{4, 90, 0.3F}, Sheet{2, 1e5F, 1e5F}}) {
+        const std::vector<int> counts =
+            cover_counts(jittered_sheet(sheet.cells, sheet.cell_side, sheet.step), {101, 70}, GetParam());
         EXPECT_EQ(std::ranges::count(counts, 1), std::ssize(counts)) << "cells of " << sheet.cell_side << " pixels";
     }
 }

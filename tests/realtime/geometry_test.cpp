@@ -103,8 +103,11 @@ TEST_F(Geometry, PointsAndLinesHaveTheirSizeInPixels) {
         add(primitive);
         return mean_of(render(ahead(Orthographic{48})).linear, 3) * static_cast<double>(options.size.area());
     };
-    EXPECT_NEAR(covered_pixels({.topology = Topology::points, .indices = {0}, .positions = {{0.3F, 0.1F, -1}}}), 16, 0.1);
-    EXPECT_NEAR(covered_pixels({.topology = Topology::lines, .indices = {0, 1}, .positions = {{-12, -9, -1}, {12, 9, -4}}}), 2 * (30 + 2), 2);
+    EXPECT_NEAR(covered_pixels({.topology = Topology::points, .indices = {0}, .positions = {{0.3F, 0.1F, -1}}}), 16,
+                0.1);
+    EXPECT_NEAR(
+        covered_pixels({.topology = Topology::lines, .indices = {0, 1}, .positions = {{-12, -9, -1}, {12, 9, -4}}}),
+        2 * (30 + 2), 2);
 }
 
 TEST_F(Geometry, ThePictureIsTheSameFarAwayAndAtAnyScale) {
@@ -115,7 +118,8 @@ TEST_F(Geometry, ThePictureIsTheSameFarAwayAndAtAnyScale) {
         return render(Camera::look_at(place.point({1, 2, 3}), place.origin)).linear;
     };
     const Image<float> expected = picture({});
-    for (const Transform& place : {Transform::translation({1e7, -1e7, 1e7}), Transform::scaling(1e6), Transform::scaling(1e-6)}) {
+    for (const Transform& place :
+         {Transform::translation({1e7, -1e7, 1e7}), Transform::scaling(1e6), Transform::scaling(1e-6)}) {
         EXPECT_NEAR(mean_of(picture(place), 0), mean_of(expected, 0), 1e-4);
     }
 }

@@ -27,7 +27,8 @@ StackStorage noise_stack() {
     std::vector<std::uint8_t> row(std::size_t{4} * size.width);
     for (int y = 0; y < size.height; ++y) {
         for (const Map map : {Map::base_color, Map::normal, Map::metallic_roughness}) {
-            std::ranges::generate(row, [&] { return static_cast<std::uint8_t>(map == Map::normal ? 110 + random() % 40 : random()); });
+            std::ranges::generate(
+                row, [&] { return static_cast<std::uint8_t>(map == Map::normal ? 110 + random() % 40 : random()); });
             if (map == Map::normal) {
                 for (std::size_t blue = 2; blue < row.size(); blue += 4) row[blue] = 255;
             }
@@ -39,10 +40,12 @@ StackStorage noise_stack() {
 }
 
 TEST(FloatAndLanes, Reflectance) {
-    expect_agreement([](auto draws) {
-        const auto surface = any_reflectance(draws);
-        return reflect(surface, draws.upwards());
-    }, 1e-3F);
+    expect_agreement(
+        [](auto draws) {
+            const auto surface = any_reflectance(draws);
+            return reflect(surface, draws.upwards());
+        },
+        1e-3F);
 }
 
 TEST(FloatAndLanes, Environment) {
@@ -82,22 +85,32 @@ TEST(FloatAndLanes, SurfacesTexturesAndMaterials) {
                .maps = bit_of(Map::base_color) | bit_of(Map::normal) | bit_of(Map::metallic_roughness)}};
     const MaterialData material{.metallic = 1, .lookups = lookups};
     const std::array<Vec4<std::int32_t>, 2> elements{{{0, 12, 24, 0}, {24, 12, 0, 0}}};
-    const std::array<Vec4f, 9> vertices{{{0, 0, 0, -1}, {0, 0, 1, -1}, {1, 0, 0, 1},
-                                         {1, 0, 0, 2}, {1, 0, 1, 0}, {1, 0, -1, 1},
-                                         {0, 1, 0, 0}, {0, 1, 1, 2}, {1, 0, 0, 1}}};
-    const MeshData mesh{elements.data(), vertices.data(), {.rows = 3, .has_normals = true, .uv_sets = 1, .tangent_row = 2}};
+    const std::array<Vec4f, 9> vertices{{{0, 0, 0, -1},
+                                         {0, 0, 1, -1},
+                                         {1, 0, 0, 1},
+                                         {1, 0, 0, 2},
+                                         {1, 0, 1, 0},
+                                         {1, 0, -1, 1},
+                                         {0, 1, 0, 0},
+                                         {0, 1, 1, 2},
+                                         {1, 0, 0, 1}}};
+    const MeshData mesh{
+        elements.data(), vertices.data(), {.rows = 3, .has_normals = true, .uv_sets = 1, .tangent_row = 2}};
 
-    expect_agreement([&]<class Float>(Draws<Float> draws) {
-        const Triangle<Float> triangle(mesh, to_int(draws.between(0, 2)));
-        const Barycentrics<Float> weights{{draws.between(0, 0.5F), draws.between(0, 0.5F)},
-                                          {draws.between(0, 0.1F), 0}, {0, draws.between(0, 0.1F)}};
-        SurfacePoint<Float> surface{};
-        interpolate_surface(mesh.layout, {}, {.tangent = true, .uv_sets = 1}, triangle, triangle.row(0), weights,
-                            Float(1), surface);
-        MaterialPoint<Float> point{};
-        evaluate_material<Float>(material, {&surface, 1}, true, &point);
-        return point.base_color + point.normal + Vec3<Float>{point.metallic, point.roughness, point.alpha};
-    }, 1e-3F);
+    expect_agreement(
+        [&]<class Float>(Draws<Float> draws) {
+            const Triangle<Float> triangle(mesh, to_int(draws.between(0, 2)));
+            const Barycentrics<Float> weights{{draws.between(0, 0.5F), draws.between(0, 0.5F)},
+                                              {draws.between(0, 0.1F), 0},
+                                              {0, draws.between(0, 0.1F)}};
+            SurfacePoint<Float> surface{};
+            interpolate_surface(mesh.layout, {}, {.tangent = true, .uv_sets = 1}, triangle, triangle.row(0), weights,
+                                Float(1), surface);
+            MaterialPoint<Float> point{};
+            evaluate_material<Float>(material, {&surface, 1}, true, &point);
+            return point.base_color + point.normal + Vec3<Float>{point.metallic, point.roughness, point.alpha};
+        },
+        1e-3F);
 }
 
 }  // namespace

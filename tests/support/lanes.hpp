@@ -27,18 +27,20 @@ struct Draws {
 template <class Kernel>
 void expect_agreement(const Kernel& kernel, float tolerance = 1e-4F) {
     std::mt19937 random(1);
-    for (int first = 0; first < 1024; first += lane_count) {
-        std::array<Draws<float>, lane_count> alone{};
-        Draws<Floats> together{};
+    for (int first = 0; first < 1024; first += twin_lane_count) {
+        std::array<Draws<float>, twin_lane_count> alone{};
+        Draws<TwinFloats> together{};
         for (std::size_t input = 0; input < together.values.size(); ++input) {
-            std::array<float, lane_count> lanes{};
-            for (int lane = 0; lane < lane_count; ++lane) {
+            std::array<float, twin_lane_count> lanes{};
+            for (int lane = 0; lane < twin_lane_count; ++lane) {
                 lanes[lane] = alone[lane].values[input] = std::generate_canonical<float, 24>(random);
             }
-            together.values[input] = load(lanes.data());
+            together.values[input] = load_twin(lanes.data());
         }
-        const Vec3<LaneArray<float>> results = each(kernel(together), lanes_of<float>);
-        for (int lane = 0; lane < lane_count; ++lane) {
+        const auto results = each(kernel(together), [](const TwinFloats& twin) {
+            return std::bit_cast<std::array<float, twin_lane_count>>(twin);
+        });
+        for (int lane = 0; lane < twin_lane_count; ++lane) {
             const Vec3f expected = kernel(alone[lane]);
             for (int axis = 0; axis < 3; ++axis) {
                 ASSERT_NEAR(results[axis][lane], expected[axis], tolerance * std::max(1.F, std::abs(expected[axis])))

@@ -56,7 +56,7 @@ using ScalarOf = std::conditional_t<std::is_same_v<Value, std::uint32_t> || std:
                                     std::uint32_t, float>;
 
 template <class Value>
-constexpr std::size_t components_in = sizeof(Value) / sizeof(ScalarOf<Value>);
+constexpr std::size_t components_in = sizeof(Value) / sizeof(ScalarOf<Value>);  // NOLINT(bugprone-sizeof-expression)
 
 template <class Scalar, class Stored>
 Scalar convert_component(Stored stored, bool normalized) {

@@ -15,7 +15,7 @@ void MemoryBudget::claim(std::size_t bytes, Json place) const {
                    allowed_ / mebibyte);
     }
     // Which claim is the last straw depends on timing, so none is named.
-    if ((spent_ += bytes) > allowed_)
+    if (spent_.fetch_add(bytes) + bytes > allowed_)
         fail("it decodes to more than the {} MiB allowed for its size", allowed_ / mebibyte);
 }
 

@@ -2,10 +2,10 @@
 
 #include <map>
 
+#include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "formats/gltf/uri.hpp"
 #include "formats/model_file.hpp"
-#include "base/fail.hpp"
 
 namespace tondo::gltf {
 namespace {
@@ -44,7 +44,7 @@ std::map<int, int> sources_of_used_textures(const Document& document, Scene& sce
         const auto extensions = json["extensions"].members();
         const std::string cause = extensions.empty() ? "it has no image"
                                                      : formatted("its only image needs {}, which is not supported",
-                                                                   printable(extensions.front().first));
+                                                                 printable(extensions.front().first));
         scene.warnings.push_back(formatted("textures[{}] is left out: {}", texture.image, cause));
     };
     for (const Material& material : scene.materials) for_each_texture(material, add);

@@ -4,10 +4,10 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/fail.hpp"
 #include "formats/gltf/accessor.hpp"
 #include "math/angles.hpp"
 #include "scene/hierarchy.hpp"
-#include "base/fail.hpp"
 
 namespace tondo::gltf {
 namespace {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/fail.hpp"
 #include "base/files.hpp"
 #include "formats/asset_folder.hpp"
 #include "formats/model_file.hpp"
@@ -8,7 +9,6 @@
 #include "formats/read.hpp"
 #include "formats/single_mesh.hpp"
 #include "formats/triangulate.hpp"
-#include "base/fail.hpp"
 
 namespace tondo {
 namespace ply {

@@ -4,8 +4,8 @@
 #include <string>
 #include <type_traits>
 
-#include "image/encode.hpp"
 #include "base/fail.hpp"
+#include "image/encode.hpp"
 
 namespace tondo {
 
