@@ -17,6 +17,8 @@ dependencies:
   - libdeflate=1
   - libwebp-base=1.6
   - openexr=3.4
+  - embree=4.4
+  - openimagedenoise=2.5
   - cli11=2.7
   - tomlplusplus=3.3
   # For the tests alone.

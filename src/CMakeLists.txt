@@ -8,6 +8,8 @@ find_package(libdeflate REQUIRED)
 find_package(WebP REQUIRED)
 find_package(OpenEXR 3.4 REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(embree 4.4 REQUIRED)
+find_package(OpenImageDenoise 2.3 REQUIRED)
 
 # Each folder is a library that links only the folders before it.
 function(tondo_add_folder name)
@@ -17,7 +19,7 @@ function(tondo_add_folder name)
   set(folders ${folders} tondo_${name} PARENT_SCOPE)
 endfunction()
 
-tondo_add_folder(base TBB::tbb)
+tondo_add_folder(base TBB::tbb ${CMAKE_DL_LIBS})
 target_include_directories(tondo_base PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(tondo_base PUBLIC -march=${TONDO_ISA} -fno-math-errno -fno-trapping-math
   $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter --param=sra-max-scalarization-size-Ospeed=8192>)
@@ -29,7 +31,12 @@ tondo_add_folder(shading tondo_image)
 tondo_add_folder(prepare tondo_shading tondo_scene)
 tondo_add_folder(raster tondo_prepare)
 tondo_add_folder(realtime tondo_raster)
-tondo_add_folder(render tondo_realtime tondo_formats tomlplusplus::tomlplusplus)
+tondo_add_folder(trace tondo_prepare)
+# These two are loaded only when they are used.
+target_link_libraries(tondo_trace PUBLIC $<COMPILE_ONLY:embree> $<COMPILE_ONLY:OpenImageDenoise>)
+target_compile_definitions(tondo_trace PUBLIC TONDO_EMBREE_LIBRARY="$<TARGET_SONAME_FILE_NAME:embree>"
+                                              TONDO_OIDN_LIBRARY="$<TARGET_SONAME_FILE_NAME:OpenImageDenoise>")
+tondo_add_folder(render tondo_realtime tondo_trace tondo_formats tomlplusplus::tomlplusplus)
 tondo_add_folder(jobs tondo_render)
 
 # Reading these is most of the time that a file takes to compile.

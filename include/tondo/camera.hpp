@@ -1,6 +1,7 @@
 #pragma once
 
 #include <variant>
+#include <vector>
 
 #include "tondo/transform.hpp"
 
@@ -31,6 +32,8 @@ using Projection = std::variant<Perspective, Orthographic, Intrinsics>;
 struct Camera {
     Transform world_from_camera;  ///< Any scale in it is ignored.
     Projection projection;
+    /// If it moves: where it is at evenly spaced moments, from when the shutter opens to when it closes.
+    std::vector<Transform> motion;
 
     static Camera look_at(const Vec3d& eye, const Vec3d& target, const Projection& projection = {},
                           const Vec3d& up = {0, 1, 0}) {

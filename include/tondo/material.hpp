@@ -79,6 +79,56 @@ struct Material {
     Vec3f emission{0, 0, 0};   ///< Radiance; may exceed 1.
     Texture emission_texture;  ///< sRGB.
 
+    // The rest follow glTF's KHR_materials extensions of these names.
+
+    float ior = 1.5F;
+    float specular_strength = 1;
+    Texture specular_strength_texture;  ///< In alpha.
+    Vec3f specular_color{1, 1, 1};
+    Texture specular_color_texture;  ///< sRGB.
+
+    float transmission = 0;
+    Texture transmission_texture;  ///< In red.
+    /// Above 0, the mesh encloses a volume, which refracts. The rasteriser takes it for the depth of that volume, in
+    /// the mesh's own unit.
+    float thickness = 0;
+    Texture thickness_texture;         ///< In green.
+    Vec3f attenuation_color{1, 1, 1};  ///< What white becomes in the volume,
+    float attenuation_distance = 0;    ///< over this distance in the world. 0 is no absorption.
+    float dispersion = 0;              ///< 20 over the Abbe number.
+
+    float diffuse_transmission = 0;
+    Texture diffuse_transmission_texture;  ///< In alpha.
+    Vec3f diffuse_transmission_color{1, 1, 1};
+    Texture diffuse_transmission_color_texture;  ///< sRGB.
+
+    float clearcoat = 0;
+    Texture clearcoat_texture;  ///< In red.
+    float clearcoat_roughness = 0;
+    Texture clearcoat_roughness_texture;  ///< In green.
+    Texture clearcoat_normal_texture;
+    float clearcoat_normal_scale = 1;
+
+    Vec3f sheen_color{0, 0, 0};
+    Texture sheen_color_texture;  ///< sRGB.
+    float sheen_roughness = 0;
+    Texture sheen_roughness_texture;  ///< In alpha.
+
+    float iridescence = 0;
+    Texture iridescence_texture;  ///< In red.
+    float iridescence_ior = 1.3F;
+    float iridescence_thickness = 400;      ///< In nanometres, where the texture is 1,
+    float iridescence_thickness_min = 100;  ///< and where it is 0.
+    Texture iridescence_thickness_texture;  ///< In green.
+
+    float anisotropy = 0;
+    float anisotropy_rotation = 0;  ///< Radians, counter-clockwise from the tangent.
+    Texture anisotropy_texture;     ///< A direction in red and green, and the strength in blue.
+
+    /// The share of the diffuse light that scatters inside the mesh, which must be closed, before it comes out.
+    float subsurface = 0;
+    Vec3f subsurface_radius{0.1F, 0.1F, 0.1F};  ///< The mean free path of each colour, in the world's unit.
+
     AlphaMode alpha_mode = AlphaMode::opaque;
     float alpha_cutoff = 0.5F;
     bool double_sided = true;
@@ -87,12 +137,10 @@ struct Material {
 /// Calls `visit` with each texture of `material`, set or not.
 template <class MaterialType, class Visit>
 void for_each_texture(MaterialType& material, const Visit& visit) {
-    visit(material.base_color_texture);
-    visit(material.metallic_roughness_texture);
-    visit(material.specular_glossiness_texture);
-    visit(material.normal_texture);
-    visit(material.occlusion_texture);
-    visit(material.emission_texture);
+    for (auto* const texture :
+         {&material.base_color_texture, &material.metallic_roughness_texture, &material.specular_glossiness_texture, &material.normal_texture, &material.occlusion_texture, &material.emission_texture, &material.specular_strength_texture, &material.specular_color_texture, &material.transmission_texture, &material.thickness_texture, &material.diffuse_transmission_texture, &material.diffuse_transmission_color_texture, &material.clearcoat_texture, &material.clearcoat_roughness_texture, &material.clearcoat_normal_texture, &material.sheen_color_texture, &material.sheen_roughness_texture, &material.iridescence_texture, &material.iridescence_thickness_texture, &material.anisotropy_texture}) {
+        visit(*texture);
+    }
 }
 
 }  // namespace tondo

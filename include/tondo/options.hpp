@@ -19,11 +19,22 @@ namespace tondo {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-enum class Mode : std::uint8_t { raster };
-enum class Pass : std::uint8_t { color, depth, distance, normal, position, albedo, id, uv };
+enum class Mode : std::uint8_t { raster, path };
+enum class Pass : std::uint8_t { color, depth, distance, normal, position, albedo, id, uv, luminance, chromaticity };
+enum class PixelFilter : std::uint8_t { box, gaussian };
 enum class ToneCurve : std::uint8_t { neutral, aces, agx, reinhard, none };
 enum class FileFormat : std::uint8_t { png, jpg, webp, exr, npy, rgba };
 enum class ModelFormat : std::uint8_t { gltf, ply, stl, toml };
+
+/// The light of the paths that match an expression in Heckbert's notation, such as "L(D|S)*DE".
+struct LightPathPass {
+    std::string name;
+    std::string expression;
+    bool operator==(const LightPathPass&) const = default;
+};
+
+/// A built-in pass, or the name of a `LightPathPass`.
+using PassChoice = std::variant<Pass, std::string>;
 
 /// Linear RGB.
 struct Color {

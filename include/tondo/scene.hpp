@@ -54,17 +54,20 @@ struct Skin {
     std::vector<Transform> joint_from_mesh;  ///< The inverse bind matrices, one a joint.
 };
 
-enum class LightType : std::uint8_t { directional, point, spot };
+enum class LightType : std::uint8_t { directional, point, spot, area };
 
-/// Shines down its node's -Z, as in KHR_lights_punctual.
+/// Shines down its node's -Z, as in KHR_lights_punctual. The camera does not see it.
 struct Light {
     std::string name;
     LightType type = LightType::point;
     Vec3f color{1, 1, 1};
-    double intensity = 1;     ///< Lux if directional, else candela.
+    double intensity = 1;     ///< Lux if directional, else candela; for an area light, along its axis.
     double range = 0;         ///< Where it has faded to nothing, in world units; 0 for nowhere.
     double inner_angle = 0;   ///< Degrees from a spot's axis to where it starts to fade,
     double outer_angle = 45;  ///< and to where it is dark.
+    double radius = 0;        ///< Of a point or a spot, in world units. Ray-traced shadows soften with it,
+    double angle = 0;         ///< and with the degrees that a directional light is across.
+    Vec2d size{1, 1};         ///< The sides of an area light along its node's X and Y, in world units.
 };
 
 struct NamedProjection {

@@ -53,8 +53,12 @@ struct OpenArena {
     ~OpenArena() { --open_arenas; }
 };
 
-void run_in_arena(int threads, const std::function<void()>& work) {
+void watch_for_fork() {
     [[maybe_unused]] static const int registered = pthread_atfork(end_pool_before_fork, nullptr, adopt_pool_in_child);
+}
+
+void run_in_arena(int threads, const std::function<void()>& work) {
+    watch_for_fork();
     const OpenArena open;
     const int processors = tbb::info::default_concurrency();
     if (threads == processors) {
@@ -85,6 +89,13 @@ void with_threads(int threads, const std::function<void()>& work) {
     } else {
         counted_work();
     }
+}
+
+void lend_threads(const std::function<void()>& work) {
+    if (pool_is_usable) watch_for_fork();
+    const OpenArena open;
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, thread_count());
+    tbb::this_task_arena::isolate(work);
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t, int)>& work) {

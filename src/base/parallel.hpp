@@ -14,6 +14,9 @@ void with_threads(int threads, const std::function<void()>& work);
 /// How many threads a loop started here may use.
 int thread_count();
 
+/// Runs `work`, in which a library starts loops of its own on the same pool, on at most `thread_count()` threads.
+void lend_threads(const std::function<void()>& work);
+
 /// Calls `work(index, worker)` for each index below `count`. Indices are handed out in order, so put the longest
 /// jobs first. No two calls with the same `worker`, which is below `thread_count()`, run at once.
 /// If calls throw, the exception of the lowest index is passed on, so that messages do not depend on timing.

@@ -9,8 +9,14 @@
 
 namespace tondo {
 
-/// glTF 2.0, as JSON or binary. `scene` is the name or index of the scene to draw; empty takes the file's default.
-Scene read_gltf(const std::filesystem::path& path, const std::string& scene = {});
+/// Each is a name or an index. Empty takes the file's default.
+struct GltfChoices {
+    std::string scene;
+    std::string variant;  ///< Of the materials.
+};
+
+/// glTF 2.0, as JSON or binary.
+Scene read_gltf(const std::filesystem::path& path, const GltfChoices& choices = {});
 
 /// A mesh, edges or a point cloud, in any of PLY's three encodings.
 Scene read_ply(const std::filesystem::path& path);

@@ -12,6 +12,17 @@ TONDO_KERNEL Float luminance(const Vec3<Float>& rgb) {
     return rgb.x * 0.2126F + rgb.y * 0.7152F + rgb.z * 0.0722F;
 }
 
+template <Lane Float>
+TONDO_KERNEL Vec3<Float> xyz_from_rgb(const Vec3<Float>& rgb) {
+    return {rgb.x * 0.4124F + rgb.y * 0.3576F + rgb.z * 0.1805F, luminance(rgb), rgb.x * 0.0193F + rgb.y * 0.1192F + rgb.z * 0.9505F};
+}
+
+template <Lane Float>
+TONDO_KERNEL Vec3<Float> rgb_from_xyz(const Vec3<Float>& xyz) {
+    return {xyz.x * 3.2406F - xyz.y * 1.5372F - xyz.z * 0.4986F, xyz.y * 1.8758F - xyz.x * 0.9689F + xyz.z * 0.0415F,
+            xyz.x * 0.0557F - xyz.y * 0.2040F + xyz.z * 1.0570F};
+}
+
 /// The sRGB level, 0 to 255, nearest to a linear value. The curve is within 0.03 of a level.
 template <Lane Float>
 TONDO_KERNEL IntOf<Float> srgb_level(Float linear) {

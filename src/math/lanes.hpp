@@ -9,6 +9,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
+#include <numbers>
 
 #include "tondo/vector.hpp"
 
@@ -48,6 +49,7 @@ using Like = std::type_identity_t<T>;
 
 TONDO_KERNEL float select(bool mask, float yes, float no) { return mask ? yes : no; }
 TONDO_KERNEL std::int32_t select(bool mask, std::int32_t yes, std::int32_t no) { return mask ? yes : no; }
+TONDO_KERNEL bool as_mask(bool mask) { return mask; }
 TONDO_KERNEL Mask as_mask(IntMask mask) { return xsimd::batch_bool_cast<float>(mask); }
 TONDO_KERNEL Floats select(Mask mask, Floats yes, Floats no) { return xsimd::select(mask, yes, no); }
 TONDO_KERNEL Ints select(Mask mask, Ints yes, Ints no) {
@@ -113,7 +115,6 @@ TONDO_KERNEL T mix(const T& from, const T& to, const Weight& weight) {
 
 // Argument-dependent look-up finds xsimd's functions of these names for vectors.
 using std::abs;
-
 using std::atan2;
 using std::copysign;
 using std::cos;
@@ -132,6 +133,22 @@ TONDO_KERNEL float inverse_sqrt(float value) { return 1 / sqrt(value); }
 TONDO_KERNEL Floats inverse_sqrt(Floats value) {
     const Floats guess = xsimd::rsqrt(value);
     return guess * (1.5F - 0.5F * value * guess * guess);
+}
+
+template <Lane Float>
+TONDO_KERNEL Float exponential(Float value) {
+    return exp2(value * std::numbers::log2e_v<float>);
+}
+
+template <Lane Float>
+TONDO_KERNEL Float logarithm(Float value) {
+    return log2(value) * std::numbers::ln2_v<float>;
+}
+
+/// For an exponent above 0. A negative base counts as 0.
+template <Lane Float>
+TONDO_KERNEL Float power(Float base, Like<Float> exponent) {
+    return exp2(log2(max(Float(1e-30F), base)) * exponent);
 }
 
 /// Exact at powers of two and linear between them, so at most 0.09 too low.

@@ -88,4 +88,7 @@ TONDO_KERNEL LaneBits bits_of(const Twin<Half>& mask) {
     return bits_of(mask.first) | bits_of(mask.second) << lane_count;
 }
 
+TONDO_KERNEL TwinInts twin_lane_indices() { return {lane_indices(), lane_indices() + lane_count}; }
+TONDO_KERNEL TwinMask first_twin_lanes(int count) { return as_mask(twin_lane_indices() < count); }
+
 }  // namespace tondo

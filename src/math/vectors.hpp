@@ -63,6 +63,13 @@ struct Affine {
           z(convert<float>(exact.z)),
           origin(convert<float>(exact.origin)) {}
 
+    /// The map with the absolute value of each entry.
+    TONDO_KERNEL Affine magnitudes() const {
+        Affine map;
+        map.x = each(x, fabsf), map.y = each(y, fabsf), map.z = each(z, fabsf), map.origin = each(origin, fabsf);
+        return map;
+    }
+
     template <Lane Float>
     TONDO_KERNEL Vec3<Float> vector(const Vec3<Float>& v) const {
         return spread<Float>(x) * v.x + spread<Float>(y) * v.y + spread<Float>(z) * v.z;

@@ -56,29 +56,34 @@ Image<float> read_radiance(const std::filesystem::path& path) {
 
 Environment::Environment(const Options& options, bool has_own_light) {
     const auto intensity = static_cast<float>(options.env_intensity);
-    const bool is_background = options.background == BackgroundChoice(BackgroundPreset::env);
     data_.tint = splat(intensity);
-    data_.map_from_world =
-        Affine(Transform::rotation({0, 1, 0}, -options.env_rotation) * rotation_between(options.world_up, Axis::y));
+    const Transform turn = Transform::rotation({0, 1, 0}, -options.env_rotation) * rotation_between(options.world_up, Axis::y);
+    data_.map_from_world = Affine(turn);
+    data_.world_from_map = Affine(turn.inverse());
     if (const auto* const color = std::get_if<Color>(&options.env)) {
         data_.tint = color->rgb * intensity;
     } else if (const auto* const path = std::get_if<std::filesystem::path>(&options.env)) {
-        use_panorama(read_radiance(*path), is_background);
+        use_panorama(read_radiance(*path), options);
     } else if (const auto preset = std::get<EnvironmentPreset>(options.env);
                preset == EnvironmentPreset::studio || (preset == EnvironmentPreset::automatic && !has_own_light)) {
-        use_panorama(studio_panorama(), is_background);
+        use_panorama(studio_panorama(), options);
     } else {
         data_.tint = {};
     }
 }
 
-void Environment::use_panorama(const Image<float>& panorama, bool is_background) {
-    if (is_background) {
+void Environment::use_panorama(const Image<float>& panorama, const Options& options) {
+    const bool is_sampled = options.mode != Mode::raster || options.ground;
+    if (is_sampled || options.background == BackgroundChoice(BackgroundPreset::env)) {
         panorama_ = bordered_texels(panorama);
         data_.panorama = panorama_.data();
         data_.panorama_size = panorama.size;
     }
+    if (is_sampled) sky_ = SkyStorage(panorama);
+    if (options.mode == Mode::raster) prefilter(panorama);
+}
 
+void Environment::prefilter(const Image<float>& panorama) {
     // A level is as fine as its lobe needs, or as the panorama is.
     constexpr std::array<int, EnvironmentData::level_count> most_texels{1280, 256, 128, 64, 48, 32, 32, 32, 32, 32, 32};
     const int width = std::clamp(panorama.size.width, 256, 2048);

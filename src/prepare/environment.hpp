@@ -1,11 +1,11 @@
 #pragma once
 
-#include "shading/environment.hpp"
+#include "prepare/sky_table.hpp"
 #include "tondo/options.hpp"
 
 namespace tondo {
 
-/// The light from all around that the options ask for, prefiltered.
+/// The light from all around that the options ask for: prefiltered for the rasteriser, and ready to be sampled by rays or for the ground.
 class Environment {
 public:
     /// `automatic` gives the studio unless `has_own_light`.
@@ -14,14 +14,17 @@ public:
     Environment& operator=(const Environment&) = delete;
 
     const EnvironmentData& data() const { return data_; }
+    SkyTable sky_table() const { return sky_.table(); }
     bool is_dark() const { return largest(data_.tint) <= 0; }
 
 private:
-    void use_panorama(const Image<float>& panorama, bool is_background);
+    void use_panorama(const Image<float>& panorama, const Options& options);
+    void prefilter(const Image<float>& panorama);
 
     EnvironmentData data_;
     Buffer<RadianceTexel> levels_;
     Buffer<RadianceTexel> panorama_;
+    SkyStorage sky_;
 };
 
 /// Any picture file as linear RGB, with no value that is negative or not finite.

@@ -64,14 +64,14 @@ MeshFrame MeshFrame::around(std::span<const Primitive> primitives) {
     return frame;
 }
 
-Geometry::Geometry(const Primitive& primitive, const MeshFrame& frame, int tangent_uv_set)
+Geometry::Geometry(const Primitive& primitive, std::span<const std::uint32_t> order, const MeshFrame& frame, int tangent_uv_set)
     : topology_(primitive.topology) {
     const bool wants_tangents = tangent_uv_set != none && topology_ == Topology::triangles &&
                                 std::cmp_less(tangent_uv_set, primitive.uv_sets.size()) &&
                                 !primitive.uv_sets[tangent_uv_set].empty();
     const auto build = [&](const Primitive& complete) {
         layout_ = layout_of(complete, wants_tangents);
-        store_vertices(complete, frame, store_elements(complete));
+        store_vertices(complete, frame, store_elements(complete, order));
     };
     if (wants_tangents && primitive.normals.empty()) {
         build(with_tangents(with_flat_normals(primitive), tangent_uv_set));
@@ -84,7 +84,7 @@ Geometry::Geometry(const Primitive& primitive, const MeshFrame& frame, int tange
     make_clusters();
 }
 
-std::vector<std::uint32_t> Geometry::store_elements(const Primitive& primitive) {
+std::vector<std::uint32_t> Geometry::store_elements(const Primitive& primitive, std::span<const std::uint32_t> order) {
     const int floats_per_vertex = 4 * layout_.rows;
     if (primitive.positions.size() * floats_per_vertex > INT32_MAX) {
         fail("a primitive of {} vertices is too large; split it", primitive.positions.size());
@@ -100,7 +100,6 @@ std::vector<std::uint32_t> Geometry::store_elements(const Primitive& primitive) 
         }
         return offsets[vertex];
     };
-    const Buffer<std::uint32_t> order = spatial_order(primitive);
     elements_.resize(order.size());
     std::ranges::transform(order, elements_.begin(), [&](std::uint32_t element) {
         return Vec4<std::int32_t>{offset_of(element, 0), offset_of(element, 1), offset_of(element, 2), 0};

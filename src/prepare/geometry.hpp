@@ -49,8 +49,8 @@ struct MeshFrame {
 
 class Geometry {
 public:
-    /// Leaves out elements that are not finite. If `tangent_uv_set` is not `none`, missing tangents are made for it.
-    Geometry(const Primitive& primitive, const MeshFrame& frame, int tangent_uv_set);
+    /// Keeps the elements of `order`, in that order. If `tangent_uv_set` is not `none`, missing tangents are made for it.
+    Geometry(const Primitive& primitive, std::span<const std::uint32_t> order, const MeshFrame& frame, int tangent_uv_set);
 
     Topology topology() const { return topology_; }
     int element_count() const { return static_cast<int>(elements_.size()); }
@@ -64,7 +64,7 @@ public:
 
 private:
     /// Numbers the vertices in the order of their first use, and returns each one's index in the primitive.
-    std::vector<std::uint32_t> store_elements(const Primitive& primitive);
+    std::vector<std::uint32_t> store_elements(const Primitive& primitive, std::span<const std::uint32_t> order);
     void store_vertices(const Primitive& primitive, const MeshFrame& frame, std::span<const std::uint32_t> sources);
     void make_clusters();
     const Cluster& fill_cluster(int index);

@@ -2,51 +2,14 @@
 
 #include "base/fail.hpp"
 #include "image/decode.hpp"
+#include "prepare/material_factors.hpp"
 
 namespace tondo {
 namespace {
 
-const Texture& texture_of(const Material& material, Map map) {
-    // In the order of `Map`.
-    constexpr std::array members{&Material::base_color_texture,         &Material::normal_texture,
-                                 &Material::metallic_roughness_texture, &Material::emission_texture,
-                                 &Material::occlusion_texture,          &Material::specular_glossiness_texture};
-    return material.*members[static_cast<std::size_t>(map)];
-}
-
-/// The maps that the material uses, in families that fit into one texel.
-std::vector<std::vector<Map>> families_of(const Material& material) {
-    if (material.workflow == Workflow::unlit) return {{Map::base_color}};
-    std::vector<std::vector<Map>> families{{Map::base_color, Map::normal}, {Map::occlusion}};
-    if (largest(material.emission) > 0) families[1].push_back(Map::emission);
-    if (material.workflow == Workflow::metallic_roughness) {
-        families[0].push_back(Map::metallic_roughness);
-    } else {
-        families.push_back({Map::specular_glossiness});
-    }
-    return families;
-}
-
 bool are_read_alike(Texture a, const Texture& b) {
     a.image = b.image;
     return a == b;
-}
-
-MaterialData factors_of(const Material& material) {
-    MaterialData data{.workflow = material.workflow,
-                      .base_color = material.base_color,
-                      .metallic = saturate(material.metallic),
-                      .roughness = saturate(material.roughness),
-                      .emission = material.emission,
-                      .normal_scale = material.normal_scale,
-                      .occlusion_strength = saturate(material.occlusion_strength),
-                      .alpha_cutoff = material.alpha_cutoff};
-    if (material.workflow == Workflow::specular_glossiness) {
-        data.metallic = 0;
-        data.roughness = saturate(1 - material.glossiness);
-        data.specular = material.specular;
-    }
-    return data;
 }
 
 }  // namespace
@@ -113,6 +76,7 @@ void Materials::add_lookups(const Scene& scene, const Material& material, std::s
 Materials::Recipe Materials::recipe_for(const Material& material, std::span<const Map> maps) {
     const Sampler& sampler = texture_of(material, maps[0]).sampler;
     Recipe recipe{.repeats_u = sampler.wrap_u == Wrap::repeat, .repeats_v = sampler.wrap_v == Wrap::repeat};
+    recipe.images.fill(none);
     for (const Map map : maps) recipe.images[static_cast<std::size_t>(map)] = texture_of(material, map).image;
     return recipe;
 }
@@ -131,7 +95,7 @@ Lookup Materials::make_lookup(const Material& material, std::span<const Map> map
     const Recipe recipe = recipe_for(material, maps);
     std::unique_ptr<Stack>& stack = stacks_[recipe];
     if (!stack) {
-        const bool has_data = lookup.has(Map::normal) || lookup.has(Map::metallic_roughness);
+        const bool has_data = std::ranges::any_of(maps, is_data);
         const TexelWords with_data = lookup.has(Map::base_color) ? TexelWords::color_and_data : TexelWords::data;
         stack = std::make_unique<Stack>(
             StackStorage(images_.at(texture.image).size, has_data ? with_data : TexelWords::color, recipe.repeats_u,

@@ -30,11 +30,9 @@ public:
     bool is_opaque(int material) const;
 
 private:
-    static constexpr std::size_t map_count = 6;
-
     /// What makes one stack's texels differ from another's.
     struct Recipe {
-        std::array<int, map_count> images{none, none, none, none, none, none};
+        std::array<int, map_count> images{};
         bool repeats_u = false;
         bool repeats_v = false;
         auto operator<=>(const Recipe&) const = default;

@@ -3,8 +3,11 @@
 #include "base/fail.hpp"
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
+#include "prepare/material_factors.hpp"
 #include "prepare/object_ids.hpp"
+#include "prepare/spatial_order.hpp"
 #include "scene/deform.hpp"
+#include "scene/shapes.hpp"
 
 namespace tondo {
 namespace {
@@ -20,9 +23,13 @@ std::vector<int> used_materials(const Scene& scene) {
     return materials;
 }
 
-bool deforms_its_mesh(const Scene& scene, const Pose& pose, int node) {
-    return std::ranges::any_of(scene.meshes[scene.nodes[node].mesh].primitives,
-                               [&](const Primitive& primitive) { return is_deformed(scene, pose, node, primitive); });
+bool deforms_its_mesh(const Scene& scene, const Moments& moments, int node) {
+    for (const Pose& pose : moments.poses) {
+        for (const Primitive& primitive : scene.meshes[scene.nodes[node].mesh].primitives) {
+            if (is_deformed(scene, pose, node, primitive)) return true;
+        }
+    }
+    return false;
 }
 
 }  // namespace
@@ -39,8 +46,8 @@ double Draw::reach(const Vec3d& direction, const Vec3d& origin, double floor) co
     return farthest > mesh_floor ? offset + farthest * scale : floor;
 }
 
-PreparedScene::PreparedScene(const Scene& scene, const Pose& pose, const Options& options)
-    : materials_(scene, used_materials(scene)), lights_(place_lights(scene, pose, options)) {
+PreparedScene::PreparedScene(const Scene& scene, const Moments& moments, const Options& options)
+    : materials_(scene, used_materials(scene)), lights_(place_lights(scene, moments.middle(), options)) {
     std::vector<Materials::Job> jobs = materials_.decoding_jobs(scene);
     const bool has_own_light = std::ranges::any_of(lights_, &PlacedLight::is_own);
     jobs.push_back({1e7, [&] { environment_ = std::make_unique<Environment>(options, has_own_light); }});
@@ -50,21 +57,22 @@ PreparedScene::PreparedScene(const Scene& scene, const Pose& pose, const Options
     for (int node = 0; std::cmp_less(node, scene.nodes.size()); ++node) {
         const int mesh = scene.nodes[node].mesh;
         if (mesh == none) continue;
-        int& prepared = deforms_its_mesh(scene, pose, node) ? mesh_of_node[node] : rigid_mesh[mesh];
+        int& prepared = deforms_its_mesh(scene, moments, node) ? mesh_of_node[node] : rigid_mesh[mesh];
         if (prepared == none) {
             prepared = static_cast<int>(meshes_.size());
             meshes_.emplace_back();
             double cost = 0;
             for (const Primitive& primitive : scene.meshes[mesh].primitives)
                 cost += 20.0 * static_cast<double>(primitive.indices.size());
-            jobs.push_back({cost, [&, node, prepared] { meshes_[prepared] = prepare_mesh(scene, pose, node); }});
+            jobs.push_back({cost, [&, node, prepared] { meshes_[prepared] = prepare_mesh(scene, moments, node); }});
         }
         mesh_of_node[node] = prepared;
     }
     std::ranges::stable_sort(jobs, std::greater(), &Materials::Job::cost);
     parallel_for(jobs.size(), [&](std::size_t job) { jobs[job].run(); });
 
-    add_draws(scene, pose, mesh_of_node);
+    add_draws(scene, moments, mesh_of_node);
+    add_lamps();
     for (int axis = 0; axis < 3; ++axis) {
         const Vec3d direction = direction_of(static_cast<Axis>(axis));
         bounds_.low[axis] = -reach(-direction, {});
@@ -72,49 +80,73 @@ PreparedScene::PreparedScene(const Scene& scene, const Pose& pose, const Options
     }
 }
 
-PreparedScene::PreparedMesh PreparedScene::prepare_mesh(const Scene& scene, const Pose& pose, int node) {
-    std::span<const Primitive> primitives = scene.meshes[scene.nodes[node].mesh].primitives;
-    PreparedMesh mesh;
-    std::vector<Primitive> deformed;
-    if (deforms_its_mesh(scene, pose, node)) {
-        for (const Primitive& primitive : primitives) {
-            auto [posed, world_from_mesh] = deform(scene, pose, node, primitive);
+PreparedScene::MeshKeys PreparedScene::prepare_mesh(const Scene& scene, const Moments& moments, int node) {
+    const std::vector<Primitive>& originals = scene.meshes[scene.nodes[node].mesh].primitives;
+    const bool is_deformed = deforms_its_mesh(scene, moments, node);
+    MeshKeys keys(is_deformed ? moments.poses.size() : 1);
+    std::vector<Buffer<std::uint32_t>> orders(originals.size());
+    for (std::size_t key = 0; key < keys.size(); ++key) {
+        PreparedMesh& mesh = keys[key];
+        std::vector<Primitive> deformed;
+        for (std::size_t index = 0; index < originals.size() && is_deformed; ++index) {
+            auto [posed, world_from_mesh] = deform(scene, moments.poses[key], node, originals[index]);
             deformed.push_back(std::move(posed));
             mesh.placements.push_back(world_from_mesh);
         }
-        primitives = deformed;
+        const std::vector<Primitive>& primitives = is_deformed ? deformed : originals;
+        const MeshFrame frame = MeshFrame::around(primitives);
+        mesh.mesh_from_frame = frame.inverse();
+        mesh.geometries.resize(primitives.size());
+        parallel_for(primitives.size(), [&](std::size_t index) {
+            if (key == 0) orders[index] = spatial_order(primitives[index]);
+            mesh.geometries[index] = std::make_unique<Geometry>(primitives[index], orders[index], frame, tangent_uv_set(material_of(scene, primitives[index].material)));
+        });
     }
-    const MeshFrame frame = MeshFrame::around(primitives);
-    mesh.mesh_from_frame = frame.inverse();
-    mesh.geometries.resize(primitives.size());
-    parallel_for(primitives.size(), [&](std::size_t index) {
-        const Material& material = material_of(scene, primitives[index].material);
-        const bool has_normal_map = material.normal_texture && material.workflow != Workflow::unlit;
-        mesh.geometries[index] = std::make_unique<Geometry>(primitives[index], frame,
-                                                            has_normal_map ? material.normal_texture.uv_set : none);
-    });
-    return mesh;
+    return keys;
 }
 
-void PreparedScene::add_draws(const Scene& scene, const Pose& pose, std::span<const int> mesh_of_node) {
+void PreparedScene::add_draws(const Scene& scene, const Moments& moments, std::span<const int> mesh_of_node) {
     ObjectIds objects = assign_object_ids(scene);
     object_names_ = std::move(objects.names);
     draw_of_cluster_ = {none};
     const std::vector<Transform> in_place(1);
+    const std::size_t middle = moments.poses.size() / 2;
     for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
         const Node& node = scene.nodes[index];
         if (node.mesh == none) continue;
-        const PreparedMesh& mesh = meshes_[mesh_of_node[index]];
-        for (std::size_t part = 0; part < mesh.geometries.size(); ++part) {
-            Draw draw = make_draw(scene, *mesh.geometries[part], scene.meshes[node.mesh].primitives[part].material);
-            draw.object = objects.of_node[index];
-            const Transform& world_from_node =
-                mesh.placements.empty() ? pose.world_from_node[index] : mesh.placements[part];
+        const MeshKeys& meshes = meshes_[mesh_of_node[index]];
+        const auto key_at = [&](std::size_t moment, std::size_t part, const Transform& instance) {
+            const PreparedMesh& mesh = meshes[moment % meshes.size()];
+            const Transform& world_from_node = mesh.placements.empty() ? moments.poses[moment].world_from_node[index] : mesh.placements[part];
+            return DrawKey{mesh.geometries[part].get(), world_from_node * instance * mesh.mesh_from_frame};
+        };
+        for (std::size_t part = 0; part < meshes[0].geometries.size(); ++part) {
             for (const Transform& instance : node.instances.empty() ? in_place : node.instances) {
-                draw.world_from_mesh = world_from_node * instance * mesh.mesh_from_frame;
-                add(draw);
+                const DrawKey key = key_at(middle, part, instance);
+                Draw draw = make_draw(scene, *key.geometry, scene.meshes[node.mesh].primitives[part].material);
+                draw.object = objects.of_node[index];
+                draw.world_from_mesh = key.world_from_mesh;
+                draw.mesh_unit = std::cbrt(std::abs((moments.middle().world_from_node[index] * instance).determinant()));
+                for (std::size_t moment = 0; moment < moments.poses.size() && middle > 0; ++moment) draw.motion.push_back(key_at(moment, part, instance));
+                if (std::ranges::count(draw.motion, key) == std::ssize(draw.motion)) draw.motion = std::vector<DrawKey>();
+                add(std::move(draw));
             }
         }
+    }
+}
+
+void PreparedScene::add_lamps() {
+    const Primitive square = make_plane({1, 1});
+    lamps_.square = std::make_unique<Geometry>(square, spatial_order(square), MeshFrame(), none);
+    lamps_.materials.reserve(lights_.size());
+    for (const auto& [light, position, backward, up, is_own] : lights_) {
+        if (light.type != LightType::area) continue;
+        const auto radiance = static_cast<float>(light.intensity / (light.size.x * light.size.y));
+        lamps_.materials.push_back({.base_color = {0, 0, 0, 1}, .specular_strength = 0, .emission = light.color * radiance});
+        const Transform frame = Transform::look_at({}, -backward, up);
+        // The square faces its +Y.
+        lamps_.draws.push_back({.geometry = lamps_.square.get(), .material = &lamps_.materials.back(),
+                                .world_from_mesh = {frame.x * light.size.x, -frame.z * light.size.x, frame.y * light.size.y, position}});
     }
 }
 
@@ -147,7 +179,8 @@ void PreparedScene::add(Draw draw) {
     draw_of_cluster_.resize(clusters, index);
     for (int group = 0; std::cmp_less(group, draw.geometry->groups().size()); ++group)
         groups_.push_back({index, group});
-    draws_.push_back(draw);
+    features_ |= draw.material->features;
+    draws_.push_back(std::move(draw));
 }
 
 double PreparedScene::reach(const Vec3d& direction, const Vec3d& origin) const {

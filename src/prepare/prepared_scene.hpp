@@ -6,15 +6,24 @@
 #include "prepare/geometry.hpp"
 #include "prepare/lights.hpp"
 #include "prepare/materials.hpp"
-#include "scene/pose.hpp"
+#include "prepare/shutter.hpp"
 
 namespace tondo {
+
+/// A draw at one of the `Moments`. Its elements are in the same order at each.
+struct DrawKey {
+    const Geometry* geometry;
+    Transform world_from_mesh;
+    bool operator==(const DrawKey&) const = default;
+};
 
 /// One geometry at one place.
 struct Draw {
     const Geometry* geometry = nullptr;
     const MaterialData* material = nullptr;
     Transform world_from_mesh;
+    std::vector<DrawKey> motion;  ///< Empty if it stands still.
+    double mesh_unit = 1;  ///< The length in the world of the unit that the mesh was modelled in.
     std::uint32_t object = 0;  ///< Its value in the id pass.
     /// Every element of the scene has a number, from 1. The draw's are consecutive.
     std::int32_t first_element = 0;
@@ -36,12 +45,16 @@ struct DrawGroup {
 class PreparedScene {
 public:
     /// `scene` has been validated. It is not needed afterwards.
-    PreparedScene(const Scene& scene, const Pose& pose, const Options& options);
+    PreparedScene(const Scene& scene, const Moments& moments, const Options& options);
 
     std::span<const Draw> draws() const { return draws_; }
     std::span<const DrawGroup> groups() const { return groups_; }
     int draw_of(std::int32_t element) const { return draw_of_cluster_[element / Cluster::size]; }
     std::span<const PlacedLight> lights() const { return lights_; }
+    /// The area lights, as rectangles that shine. They are no part of `draws`.
+    std::span<const Draw> lamps() const { return lamps_.draws; }
+    /// Of all the materials that are drawn.
+    Features features() const { return features_; }
     const Environment& environment() const { return *environment_; }
     const std::map<std::uint32_t, std::string>& object_names() const { return object_names_; }
 
@@ -51,26 +64,36 @@ public:
     double reach(const Vec3d& direction, const Vec3d& origin) const;
 
 private:
-    /// The primitives of a mesh, or of a node that deforms one.
+    /// The primitives of a mesh, or of a node that deforms one, at one moment.
     struct PreparedMesh {
         Transform mesh_from_frame;
         std::vector<std::unique_ptr<Geometry>> geometries;
         std::vector<Transform> placements;  ///< One a geometry, if it is deformed; they stand in for the node's.
     };
+    /// One for each moment, or else one for all.
+    using MeshKeys = std::vector<PreparedMesh>;
+    struct Lamps {
+        std::unique_ptr<Geometry> square;
+        std::vector<MaterialData> materials;
+        std::vector<Draw> draws;
+    };
 
-    static PreparedMesh prepare_mesh(const Scene& scene, const Pose& pose, int node);
-    void add_draws(const Scene& scene, const Pose& pose, std::span<const int> mesh_of_node);
+    static MeshKeys prepare_mesh(const Scene& scene, const Moments& moments, int node);
+    void add_draws(const Scene& scene, const Moments& moments, std::span<const int> mesh_of_node);
+    void add_lamps();
     Draw make_draw(const Scene& scene, const Geometry& geometry, int material_index) const;
     void add(Draw draw);
 
     Materials materials_;
     std::unique_ptr<Environment> environment_;
-    std::vector<PreparedMesh> meshes_;
+    std::vector<MeshKeys> meshes_;
     std::vector<Draw> draws_;
     std::vector<DrawGroup> groups_;
     std::vector<int> draw_of_cluster_;
     std::vector<PlacedLight> lights_;
     std::map<std::uint32_t, std::string> object_names_;
+    Lamps lamps_;
+    Features features_;
     Bounds bounds_;
 };
 

@@ -54,10 +54,6 @@ void StackStorage::write_row(Map map, int y, std::span<const std::uint8_t> rgba)
     auto* const color = reinterpret_cast<std::uint8_t*>(texel(0, 0, y));
     std::uint8_t* const data = color + stride - 4;
     switch (map) {
-        case Map::base_color:
-        case Map::specular_glossiness:
-            copy_channels<4>(rgba.data(), width, color, stride);
-            break;
         case Map::emission:
             copy_channels<3>(rgba.data(), width, color, stride);
             break;
@@ -65,11 +61,14 @@ void StackStorage::write_row(Map map, int y, std::span<const std::uint8_t> rgba)
             copy_channels<1>(rgba.data(), width, color + 3, stride);
             break;
         case Map::normal:
+        case Map::coat_normal:
             copy_channels<2>(reinterpret_cast<const std::uint8_t*>(unit_normals(rgba).data()), width, data, stride);
             break;
         case Map::metallic_roughness:
             copy_channels<2>(rgba.data() + 1, width, data + 2, stride);
             break;
+        default:
+            copy_channels<4>(rgba.data(), width, color, stride);
     }
 }
 

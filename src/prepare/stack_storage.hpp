@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "shading/material.hpp"
+#include "shading/material_data.hpp"
 
 namespace tondo {
 

@@ -89,6 +89,8 @@ void bin_scene(const PreparedScene& scene, const View& view, const Grid& grid, c
         Binner& binner = bins.binner(worker);
         for (std::size_t index = range * grain; index < std::min(groups.size(), (range + 1) * grain); ++index) {
             const Draw& draw = scene.draws()[groups[index].draw];
+            const Features features = draw.material->features;
+            if (features.has(rules.without) || (rules.only && !features.has(rules.only))) continue;
             binner.begin_run(static_cast<std::uint64_t>(draw.alpha_mode) << 32 | index, winding_to_keep(draw, rules));
             bin_group(draw, groups[index].group, view, rules, binner);
             binner.end_run();

@@ -12,6 +12,8 @@ struct BinningRules {
     /// In pixels. At 0, points or lines are left out.
     float point_size = 0;
     float line_width = 0;
+    /// Draws with any of the first are left out, and so, unless it is empty, are those with none of the second.
+    Features without, only;
 };
 
 /// From what `View::projection` gives.

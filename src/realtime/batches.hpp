@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "realtime/layers.hpp"
+#include "shading/material.hpp"
 
 namespace tondo {
 

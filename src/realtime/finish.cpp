@@ -1,5 +1,6 @@
 #include "realtime/finish.hpp"
 
+#include "base/parallel.hpp"
 #include "image/tone_curves.hpp"
 #include "realtime/locate.hpp"
 
@@ -59,20 +60,34 @@ public:
         const bool is_plain = !backdrop.is_environment && backdrop.photograph == nullptr && frame_.linear.empty();
         const Ints plain_bytes = backdrop.color ? display_bytes(spread<Floats>(*backdrop.color), 1) : Ints(0);
         tile_.for_each_block([&](int block) __attribute__((always_inline)) {
-            if (is_plain && layers.first_opaque(block) == none && layers.first_blended(block) == none) {
+            const Floats shadow = shadow_behind(block);
+            if (is_plain && all(shadow == 0) && layers.first_opaque(block) == none && layers.first_blended(block) == none) {
                 write_display(block, plain_bytes);
             } else {
-                finish_block(block, composite<Samples>(layers, block));
+                Premultiplied pixel = composite<Samples>(layers, block);
+                if (finish_.ground) pixel.alpha = mix(pixel.alpha, Floats(1), shadow);
+                if (backdrop.is_environment && any(pixel.alpha < 1)) pixel = {pixel.color + sky_behind(block) * (1 - pixel.alpha), 1};
+                finish_block(block, pixel);
             }
         });
     }
 
+    void finish(const Image<float>& color, const Image<float>& sky) const {
+        tile_.for_each_block([&](int block) {
+            const Vec4<Floats> rgba = read_block(color, block);
+            const Floats shadow = shadow_behind(block);
+            finish_block(block, sky.empty() ? Premultiplied{rgba.xyz(), mix(rgba.w, Floats(1), shadow)}
+                                            : Premultiplied{rgba.xyz() + read_block(sky, block).xyz() * (1 - shadow), 1});
+        });
+    }
+
 private:
+    TONDO_KERNEL Floats shadow_behind(int block) const {
+        return finish_.ground ? finish_.ground->shadow_at(pixel_centers(tile_, block)) : 0;
+    }
+
     TONDO_KERNEL void finish_block(int block, Premultiplied pixel) const {
         const Backdrop& backdrop = finish_.backdrop;
-        if (backdrop.is_environment && any(pixel.alpha < 1)) {
-            pixel = {pixel.color + sky_behind(block) * (1 - pixel.alpha), 1};
-        }
         pixel.color = pixel.color * finish_.exposure;
         const bool is_backed = backdrop.color || backdrop.photograph != nullptr;
         const Floats alpha = is_backed ? 1 : pixel.alpha;
@@ -97,13 +112,16 @@ private:
 
     Vec3<Floats> picture_behind(int block) const {
         const Backdrop& backdrop = finish_.backdrop;
-        if (backdrop.color) return spread<Floats>(*backdrop.color);
-        Vec3<LaneArray<float>> colors{};
+        return backdrop.color ? spread<Floats>(*backdrop.color) : read_block(*backdrop.photograph, block).xyz();
+    }
+
+    /// Channels that the image lacks are 0.
+    Vec4<Floats> read_block(const Image<float>& image, int block) const {
+        std::array<std::array<float, lane_count>, 4> channels{};
         for_each_pixel(block, [&](int lane, int x, int y) {
-            for (int channel = 0; channel < 3; ++channel)
-                colors[channel].values[lane] = backdrop.photograph->at(x, y)[channel];
+            for (int channel = 0; channel < image.channels; ++channel) channels[channel][lane] = image.at(x, y)[channel];
         });
-        return each(colors, [](const LaneArray<float>& lanes) { return load(lanes.values.data()); });
+        return {load(channels[0].data()), load(channels[1].data()), load(channels[2].data()), load(channels[3].data())};
     }
 
     /// Calls `visit(lane, x, y)` for the block's pixels that are in the picture.
@@ -149,6 +167,13 @@ private:
 void finish_tile(const SceneView& seen, const Tile& tile, const Layers& layers, const Finish& finish, Frame& frame) {
     const TileFinisher finisher(seen, tile, finish, frame);
     with_sample_count(seen.grid.samples(), [&]<int Samples>() { finisher.finish<Samples>(layers); });
+}
+
+void finish_picture(const SceneView& seen, const Image<float>& color, const Image<float>& sky, const Finish& finish, Frame& frame) {
+    parallel_for(seen.grid.tile_count(), [&](std::size_t index) {
+        const Tile tile = seen.grid.tile(static_cast<int>(index));
+        TileFinisher(seen, tile, finish, frame).finish(color, sky);
+    });
 }
 
 }  // namespace tondo

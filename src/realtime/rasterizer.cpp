@@ -28,7 +28,7 @@ Lighting Rasterizer::lighting_in(const ShadingSpace& space) {
     const StageTimer timer(stats_, "shadows");
     const std::span<const PlacedLight> lights = scene_.lights();
     const int side = shadow_map_side(std::ranges::count_if(lights, is_directional));
-    Lighting lighting{&scene_.environment().data()};
+    Lighting lighting{&scene_.environment().data(), AlbedoTables::for_features(scene_.features())};
     for (std::size_t index = 0; index < lights.size(); ++index) {
         Lighting::Source& source = lighting.sources.emplace_back(lights[index].in(space));
         if (!casts_shadows_ || !is_directional(lights[index])) continue;
@@ -37,10 +37,10 @@ Lighting Rasterizer::lighting_in(const ShadingSpace& space) {
     return lighting;
 }
 
-void Rasterizer::for_each_tile(const SceneView& seen, const std::function<void(int, Worker&)>& work) {
+void Rasterizer::for_each_tile(const SceneView& seen, const BinningRules& rules, const std::function<void(int, Worker&)>& work) {
     {
         const StageTimer timer(stats_, "geometry");
-        bin_scene(scene_, seen.view, seen.grid, rules_, bins_);
+        bin_scene(scene_, seen.view, seen.grid, rules, bins_);
     }
     const StageTimer timer(stats_, "tiles");
     workers_.resize(thread_count());
@@ -51,9 +51,31 @@ void Rasterizer::for_each_tile(const SceneView& seen, const std::function<void(i
 }
 
 void Rasterizer::draw_color(const View& view, int samples, const Finish& finish, Frame& frame) {
-    const Lighting lighting = lighting_in(view.space);
+    Lighting lighting = lighting_in(view.space);
+    std::optional<ScreenPyramid> below_surfaces;
+    std::optional<ScreenPyramid> behind_glass;
+    if (scene_.features().has(Feature::subsurface)) {
+        Lighting white = lighting;
+        white.whitens = true;
+        lighting.below_surfaces = &below_surfaces.emplace(draw_pyramid(view, {}, Feature::subsurface, white));
+    }
+    if (scene_.features().has(any_glass)) lighting.behind_glass = &behind_glass.emplace(draw_pyramid(view, any_glass, {}, lighting));
+    draw_lit(view, samples, rules_, lighting, finish, frame);
+}
+
+ScreenPyramid Rasterizer::draw_pyramid(const View& view, Features without, Features only, const Lighting& lighting) {
+    BinningRules rules = rules_;
+    rules.without = without;
+    rules.only = only;
+    Frame frame;
+    frame.linear.reshape(view.size, 4);
+    draw_lit(view, only ? 1 : 4, rules, lighting, {}, frame);
+    return ScreenPyramid(std::move(frame.linear));
+}
+
+void Rasterizer::draw_lit(const View& view, int samples, const BinningRules& rules, const Lighting& lighting, const Finish& finish, Frame& frame) {
     const SceneView seen(scene_, view, samples);
-    for_each_tile(seen, [&](int index, Worker& worker) {
+    for_each_tile(seen, rules, [&](int index, Worker& worker) {
         const Tile tile = seen.grid.tile(index);
         worker.visibility.draw(seen, bins_, index, std::nullopt);
         Layers& layers = worker.visibility.finish_layers();
@@ -67,7 +89,7 @@ void Rasterizer::draw_color(const View& view, int samples, const Finish& finish,
 
 void Rasterizer::draw_passes(const View& view, Frame& frame) {
     const SceneView seen(scene_, view, 1);
-    for_each_tile(seen, [&](int index, Worker& worker) {
+    for_each_tile(seen, rules_, [&](int index, Worker& worker) {
         // Glass is a surface; the empty parts of a decal are not.
         constexpr float faintest_surface = 0.5F / 255;
         const Tile tile = seen.grid.tile(index);

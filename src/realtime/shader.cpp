@@ -1,6 +1,8 @@
 #include "realtime/shader.hpp"
 
+#include "realtime/extra_light.hpp"
 #include "realtime/locate.hpp"
+#include "shading/scattering.hpp"
 
 namespace tondo {
 
@@ -19,24 +21,33 @@ namespace {
 
 [[gnu::noinline]] void add_light(const Lighting::Source& source, const SurfacePoint<TwinFloats>& surface,
                                  const Reflectance<TwinFloats>& reflectance, Vec3<TwinFloats>& radiance) {
-    auto [to_light, share] = incidence_at(source.light, surface.position);
-    if (!any(share * dot(reflectance.normal, to_light) > 0)) return;
+    auto [to_light, distance, share] = incidence_at(source.light, surface.position);
+    const bool is_lit_from_behind = reflectance.features.has(any_transmission);
+    if (!any(share * (is_lit_from_behind ? 1 : dot(reflectance.normal, to_light)) > 0)) return;
     if (source.shadow.depths != nullptr) {
-        share *= lit_share(source.shadow, surface.position, surface.normal);
+        const Vec3<TwinFloats> side = is_lit_from_behind ? surface.normal * copysign(TwinFloats(1), dot(surface.normal, to_light)) : surface.normal;
+        share *= lit_share(source.shadow, surface.position, side);
         if (!any(share > 0)) return;
     }
-    radiance = radiance + reflect(reflectance, to_light) * spread<TwinFloats>(source.light.intensity) * share;
+    radiance = radiance + scatter(reflectance, {}, to_light, TwinMask(true)).total() * spread<TwinFloats>(source.light.intensity) * share;
 }
 
-Vec3<TwinFloats> lit_radiance(const SurfacePoint<TwinFloats>& surface, const MaterialPoint<TwinFloats>& material,
+Vec3<TwinFloats> lit_radiance(const DrawView& draw, const SurfacePoint<TwinFloats>& surface, const MaterialPoint<TwinFloats>& material,
                               const View& view, const Lighting& lighting) {
-    const Vec3<TwinFloats> to_eye =
-        view.is_orthographic ? spread<TwinFloats>(convert<float>(-view.forward)) : -unit(surface.position);
-    const Reflectance<TwinFloats> reflectance = reflectance_towards(to_eye, material, *lighting.albedos);
-    Vec3<TwinFloats> radiance =
-        material.emission + reflect_environment(*lighting.environment, reflectance) * material.occlusion;
+    const Vec3<TwinFloats> to_eye = view.is_orthographic ? spread<TwinFloats>(convert<float>(-view.forward)) : -unit(surface.position);
+    const Features features = lighting.whitens ? Features() : draw.draw->material->features;
+    Reflectance<TwinFloats> reflectance;
+    find_reflectance(material, features, to_eye, material.extra.ior, lighting.albedos, reflectance);
+    Vec3<TwinFloats> radiance = material.emission + (features ? reflect_surroundings(draw, view, lighting, surface.position, material, reflectance)
+                                                              : reflect_environment(*lighting.environment, reflectance) * material.occlusion);
     for (const Lighting::Source& source : lighting.sources) add_light(source, surface, reflectance, radiance);
     return radiance;
+}
+
+void whiten(MaterialPoint<TwinFloats>& material) {
+    material.base_color = {1, 1, 1};
+    material.emission = {0, 0, 0};
+    material.metallic = material.specular_strength = 0;
 }
 
 }  // namespace
@@ -46,8 +57,9 @@ void Shader::shade(const DrawView& draw, const Batch& batch, const View& view, c
     points_.find_surfaces(draw, draw.needs, batch);
     points_.find_materials(draw, batch.vectors());
     for (int vector = 0; vector < batch.vectors(); ++vector) {
-        const MaterialPoint<TwinFloats>& material = points_.materials[vector];
-        radiances_[vector] = draw.draw->is_lit ? lit_radiance(points_.surfaces[vector], material, view, lighting)
+        MaterialPoint<TwinFloats>& material = points_.materials[vector];
+        if (lighting.whitens) whiten(material);
+        radiances_[vector] = draw.draw->is_lit ? lit_radiance(draw, points_.surfaces[vector], material, view, lighting)
                                                : material.base_color + material.emission;
     }
     deliver(batch, draw.draw->alpha_mode == AlphaMode::blend, layers);

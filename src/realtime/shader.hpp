@@ -3,20 +3,9 @@
 // Deferred shading of batches, one stage at a time.
 
 #include "realtime/batches.hpp"
-#include "shading/shadow.hpp"
+#include "realtime/lighting.hpp"
 
 namespace tondo {
-
-/// The light of one picture, in its view's shading space.
-struct Lighting {
-    struct Source {
-        LightData light;
-        ShadowData shadow;  ///< Without depths if it casts none.
-    };
-    const EnvironmentData* environment = nullptr;
-    const GgxAlbedoTable* albedos = &GgxAlbedoTable::shared();
-    std::vector<Source> sources;
-};
 
 /// The surfaces and materials of a batch's fragments.
 struct BatchPoints {

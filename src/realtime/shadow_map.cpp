@@ -45,12 +45,11 @@ ShadowMap::ShadowMap(const PreparedScene& scene, const Vec3d& to_light, int side
     : view_(fit_view(scene, to_light, side)), depths_(view_.size, 1) {
     const SceneView seen(scene, view_, 1);
     Bins bins;
-    bin_scene(scene, view_, seen.grid, {.culls_back_faces = false}, bins);
+    bin_scene(scene, view_, seen.grid, {.culls_back_faces = false, .without = Feature::thin_glass}, bins);
     std::vector<Visibility> workers(thread_count());
     parallel_for(seen.grid.tile_count(), [&](std::size_t index, int worker) {
-        constexpr float blend_cutoff = 0.5F;
         Visibility& visibility = workers[worker];
-        visibility.draw(seen, bins, static_cast<int>(index), blend_cutoff);
+        visibility.draw(seen, bins, static_cast<int>(index), shadow_alpha_cutoff);
         const Tile tile = seen.grid.tile(static_cast<int>(index));
         tile.for_each_block([&](int block) {
             const Vec2<int> at = tile.corner + view_.center_pixel() + Tile::offset_of(block);

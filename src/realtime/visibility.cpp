@@ -2,6 +2,7 @@
 
 #include "raster/cover.hpp"
 #include "realtime/locate.hpp"
+#include "shading/material.hpp"
 
 namespace tondo {
 namespace {

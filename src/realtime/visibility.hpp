@@ -9,6 +9,9 @@
 
 namespace tondo {
 
+/// A blended surface casts a whole shadow where its alpha reaches this, and none elsewhere.
+inline constexpr float shadow_alpha_cutoff = 0.5F;
+
 class Visibility {
 public:
     /// Draws a tile's packets. With a `blend_cutoff`, blended draws are opaque wherever their alpha reaches it;

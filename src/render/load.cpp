@@ -22,7 +22,7 @@ struct Input {
 };
 
 ModelSource source_of(const fs::path& path, const Options& options) {
-    return {path, options.input_format, options.scene};
+    return {path, options.input_format, options.scene, options.variant};
 }
 
 /// Centres the scene and scales it to a unit box, by the matrices of its `roots`.
@@ -38,7 +38,13 @@ void fit_unit_box(Scene& scene, const std::vector<int>& roots) {
     // Nodes do not scale these, and the scene should look as it did.
     for (Light& light : scene.lights) {
         light.range *= scale;
+        light.radius *= scale;
+        light.size = light.size * scale;
         if (light.type != LightType::directional) light.intensity *= scale * scale;
+    }
+    for (Material& material : scene.materials) {
+        material.attenuation_distance *= static_cast<float>(scale);
+        material.subsurface_radius = material.subsurface_radius * static_cast<float>(scale);
     }
     for (NamedProjection& camera : scene.cameras) {
         if (auto* const flat = std::get_if<Orthographic>(&camera.projection)) flat->height *= scale;

@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 Scene read_model(const ModelSource& source, ModelFormat format) {
     if (format == ModelFormat::ply) return read_ply(source.path);
     if (format == ModelFormat::stl) return read_stl(source.path);
-    return read_gltf(source.path, source.scene);
+    return read_gltf(source.path, {source.scene, source.variant});
 }
 
 void name_parts(Scene& scene, const std::string& fallback) {

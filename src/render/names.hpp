@@ -12,15 +12,16 @@
 
 namespace tondo {
 
-constexpr std::string_view names_of(Mode /*type*/) { return "raster"; }
-constexpr std::string_view names_of(Pass /*type*/) { return "color|depth|distance|normal|position|albedo|id|uv"; }
+constexpr std::string_view names_of(Mode /*type*/) { return "raster|path"; }
+constexpr std::string_view names_of(Pass /*type*/) { return "color|depth|distance|normal|position|albedo|id|uv|luminance|chromaticity"; }
+constexpr std::string_view names_of(PixelFilter /*type*/) { return "box|gaussian"; }
 constexpr std::string_view names_of(ToneCurve /*type*/) { return "neutral|aces|agx|reinhard|none"; }
 constexpr std::string_view names_of(FileFormat /*type*/) { return "png|jpg|webp|exr|npy|rgba"; }
 constexpr std::string_view names_of(ModelFormat /*type*/) { return "gltf|ply|stl|toml"; }
 constexpr std::string_view names_of(Axis /*type*/) { return "x|y|z|-x|-y|-z"; }
 constexpr std::string_view names_of(EnvironmentPreset /*type*/) { return "auto|studio|none"; }
 constexpr std::string_view names_of(BackgroundPreset /*type*/) { return "transparent|env"; }
-constexpr std::string_view names_of(LightType /*type*/) { return "directional|point|spot"; }
+constexpr std::string_view names_of(LightType /*type*/) { return "directional|point|spot|area"; }
 constexpr std::string_view names_of(AlphaMode /*type*/) { return "opaque|mask|blend"; }
 constexpr std::string_view names_of(Wrap /*type*/) { return "repeat|clamp|mirror"; }
 constexpr std::string_view names_of(Filter /*type*/) { return "nearest|linear"; }

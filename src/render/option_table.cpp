@@ -28,7 +28,7 @@ constexpr OptionEntry make_entry(std::string_view name, const Declaration& decla
         .name = name,
         .declaration = declaration,
         .is_boolean = std::is_same_v<Type, bool>,
-        .is_list = std::is_same_v<Type, std::vector<Pass>>,
+        .is_list = requires(Type list) { list.capacity(); } && !std::is_same_v<Type, std::string>,
         .form = [] { return form_of(Type{}); },
         .spell = [](const Options& options) { return spell(options.*member); },
         .parse =

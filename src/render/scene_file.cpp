@@ -89,7 +89,7 @@ public:
     void add_model(TomlTable& table) {
         const fs::path path = file_.path.parent_path() / table.require<fs::path>("file");
         file_.models.push_back({
-            .source = {path, table.find<ModelFormat>("format"), table.spell("scene", false).value_or("")},
+            .source = {path, table.find<ModelFormat>("format"), table.spell("scene", false).value_or(""), table.spell("variant", false).value_or("")},
             .up = table.find<Axis>("up"),
             .placement = read_placement(table, model_name(path)),
             .place = table.place("file"),
@@ -117,7 +117,15 @@ public:
         const auto target = table.get("target", Vec3d{}, Range::coordinates());
         light.color = table.get("color", Color{light.color}).rgb;
         light.intensity = table.get("intensity", light.intensity, Range::amount());
-        if (light.type != LightType::directional) light.range = table.get("range", light.range, Range::above(0));
+        if (light.type == LightType::directional) {
+            light.angle = table.get("angle", light.angle, Range::between(0, 90));
+        } else if (light.type == LightType::area) {
+            const std::vector<double> sides = table.numbers("size", 2, 1, Range::above(0));
+            light.size = {sides[0], sides[1]};
+        } else {
+            light.range = table.get("range", light.range, Range::above(0));
+            light.radius = table.get("radius", light.radius, Range::amount());
+        }
         if (light.type == LightType::spot) {
             light.outer_angle = table.get("outer_angle", light.outer_angle, Range::between(0.001, 90));
             light.inner_angle = table.get("inner_angle", light.inner_angle, Range::between(0, light.outer_angle));

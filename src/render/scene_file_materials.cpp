@@ -1,6 +1,7 @@
 #include "render/scene_file_materials.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/files.hpp"
 #include "math/angles.hpp"
@@ -44,6 +45,63 @@ void read_factors(TomlTable& table, Material& material) {
     if (table.get("unlit", false)) material.workflow = Workflow::unlit;
 }
 
+/// A factor defaults to 1 beside a texture, so that the texture counts as it is.
+float get_fraction(TomlTable& table, std::string_view key, const Texture& texture) {
+    return get_float(table, key, texture ? 1 : 0, fraction);
+}
+
+void read_dielectric(TomlTable& table, Material& material) {
+    material.ior = get_float(table, "ior", material.ior, Range::between(1, 10));
+    material.specular_strength = get_float(table, "specular", 1, fraction);
+    material.specular_color = table.get("specular_color", Color{material.specular_color}).rgb;
+    material.transmission = get_fraction(table, "transmission", material.transmission_texture);
+    material.thickness = get_float(table, "thickness", material.transmission > 0 ? 1 : 0, Range::amount());
+    material.attenuation_color = table.get("attenuation_color", Color{material.attenuation_color}).rgb;
+    material.attenuation_distance = get_float(table, "attenuation_distance", 1, Range::above(0));
+    material.dispersion = get_float(table, "dispersion", 0, Range::between(0, 20));
+    material.diffuse_transmission = get_fraction(table, "diffuse_transmission", material.diffuse_transmission_texture);
+    material.diffuse_transmission_color = get_color(table, "diffuse_transmission_color", material.diffuse_transmission_color_texture, material.base_color.xyz());
+    material.subsurface = get_float(table, "subsurface", 0, fraction);
+    const std::vector<double> radius = table.numbers("subsurface_radius", 3, material.subsurface_radius.x, Range::above(0));
+    material.subsurface_radius = convert<float>(Vec3d{radius[0], radius[1], radius[2]});
+}
+
+void read_layers(TomlTable& table, Material& material) {
+    material.clearcoat = get_fraction(table, "clearcoat", material.clearcoat_texture);
+    material.clearcoat_roughness = get_fraction(table, "clearcoat_roughness", material.clearcoat_roughness_texture);
+    material.clearcoat_normal_scale = get_float(table, "clearcoat_normal_scale", 1, Range::coordinates());
+    material.sheen_color = get_color(table, "sheen_color", material.sheen_color_texture, {});
+    material.sheen_roughness = get_float(table, "sheen_roughness", material.sheen_roughness_texture ? 1 : 0.5F, fraction);
+    material.iridescence = get_fraction(table, "iridescence", material.iridescence_texture);
+    material.iridescence_ior = get_float(table, "iridescence_ior", material.iridescence_ior, Range::between(1, 10));
+    material.iridescence_thickness = get_float(table, "iridescence_thickness", material.iridescence_thickness, Range::amount());
+    material.iridescence_thickness_min = get_float(table, "iridescence_thickness_min", material.iridescence_thickness_min, Range::amount());
+    material.anisotropy = get_fraction(table, "anisotropy", material.anisotropy_texture);
+    material.anisotropy_rotation = static_cast<float>(to_radians(table.get("anisotropy_rotation", 0.0, Range::coordinates())));
+}
+
+constexpr auto texture_keys = std::to_array<std::pair<std::string_view, Texture Material::*>>({
+    {"base_color_texture", &Material::base_color_texture},
+    {"metallic_roughness_texture", &Material::metallic_roughness_texture},
+    {"normal_texture", &Material::normal_texture},
+    {"occlusion_texture", &Material::occlusion_texture},
+    {"emission_texture", &Material::emission_texture},
+    {"specular_texture", &Material::specular_strength_texture},
+    {"specular_color_texture", &Material::specular_color_texture},
+    {"transmission_texture", &Material::transmission_texture},
+    {"thickness_texture", &Material::thickness_texture},
+    {"diffuse_transmission_texture", &Material::diffuse_transmission_texture},
+    {"diffuse_transmission_color_texture", &Material::diffuse_transmission_color_texture},
+    {"clearcoat_texture", &Material::clearcoat_texture},
+    {"clearcoat_roughness_texture", &Material::clearcoat_roughness_texture},
+    {"clearcoat_normal_texture", &Material::clearcoat_normal_texture},
+    {"sheen_color_texture", &Material::sheen_color_texture},
+    {"sheen_roughness_texture", &Material::sheen_roughness_texture},
+    {"iridescence_texture", &Material::iridescence_texture},
+    {"iridescence_thickness_texture", &Material::iridescence_thickness_texture},
+    {"anisotropy_texture", &Material::anisotropy_texture},
+});
+
 }  // namespace
 
 MaterialLibrary::MaterialLibrary(TomlTable& root, SceneFile& file) : file_(file) {
@@ -67,12 +125,10 @@ int MaterialLibrary::material_of(TomlTable& placed) {
 
 int MaterialLibrary::add_material(TomlTable table, const std::string& name) {
     Material material{.name = name};
-    material.base_color_texture = read_texture(table, "base_color_texture");
-    material.metallic_roughness_texture = read_texture(table, "metallic_roughness_texture");
-    material.normal_texture = read_texture(table, "normal_texture");
-    material.occlusion_texture = read_texture(table, "occlusion_texture");
-    material.emission_texture = read_texture(table, "emission_texture");
+    for (const auto& [key, texture] : texture_keys) material.*texture = read_texture(table, key);
     read_factors(table, material);
+    read_dielectric(table, material);
+    read_layers(table, material);
     table.finish();
     file_.scene.materials.push_back(std::move(material));
     return static_cast<int>(file_.scene.materials.size()) - 1;

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/fail.hpp"
+#include "trace/light_paths.hpp"
 #include "base/files.hpp"
 #include "math/srgb.hpp"
 
@@ -152,12 +153,21 @@ void parse(std::string_view text, ExposureChoice& value) {
 void parse(std::string_view text, EnvironmentChoice& value) { parse_choice(text, value); }
 void parse(std::string_view text, BackgroundChoice& value) { parse_choice(text, value); }
 
-void parse(std::string_view text, std::vector<Pass>& value) {
+void parse(std::string_view text, std::vector<PassChoice>& value) {
     value.clear();
     for (const std::string_view name : split(text, ",")) {
-        Pass pass{};
-        parse(name, pass);
+        const std::optional<std::size_t> built_in = find_name(name, names_of(Pass{}));
+        const PassChoice pass = built_in ? PassChoice(static_cast<Pass>(*built_in)) : std::string(name);
         if (std::ranges::count(value, pass) == 0) value.push_back(pass);
+    }
+}
+
+void parse(std::string_view text, std::vector<LightPathPass>& value) {
+    value.clear();
+    for (const std::string_view pass : split(text, ",")) {
+        const std::vector<std::string_view> parts = split(pass, "=");
+        if (parts.size() != 2) fail<UsageError>("expected NAME=EXPR, such as caustics=LS+DE, not '{}'", pass);
+        value.push_back({std::string(parts[0]), std::string(parts[1])});
     }
 }
 
@@ -172,10 +182,16 @@ std::string spell(const Color& value) { return formatted("{},{},{}", value.rgb.x
 std::string spell(const Intrinsics& value) { return formatted("{},{},{},{}", value.fx, value.fy, value.cx, value.cy); }
 std::string spell(ExposurePreset value) { return value == ExposurePreset::automatic ? "auto" : ""; }
 
-std::string spell(const std::vector<Pass>& value) {
-    std::vector<std::string_view> names(value.size());
-    std::ranges::transform(value, names.begin(), name_of<Pass>);
-    return join(names, ",");
+std::string spell(const std::vector<PassChoice>& value) {
+    std::string text;
+    for (const PassChoice& pass : value) text += (text.empty() ? "" : ",") + spell(pass);
+    return text;
+}
+
+std::string spell(const std::vector<LightPathPass>& value) {
+    std::string text;
+    for (const auto& [name, expression] : value) text += formatted("{}{}={}", text.empty() ? "" : ",", name, expression);
+    return text;
 }
 
 void check(double value, const Range& range) {
@@ -209,7 +225,21 @@ void check(const std::vector<double>& value, const Range& range) {
     for (const double number : value) check(number, range);
 }
 
-void check(const std::vector<Pass>& value, const Range& /*range*/) {
+void check(const std::vector<LightPathPass>& value, const Range& /*range*/) {
+    for (const LightPathPass& pass : value) {
+        // It goes into paths, and into the names of an EXR file's channels.
+        const auto is_plain = [](unsigned char letter) { return letter >= 0x80 || std::isalnum(letter) != 0 || letter == '_' || letter == '-'; };
+        if (pass.name.empty() || pass.name.size() > 128 || !std::ranges::all_of(pass.name, is_plain)) {
+            fail<UsageError>("'{}' cannot name a pass: use up to 128 letters, digits, _ and -", pass.name);
+        }
+        if (find_name(pass.name, names_of(Pass{})) || std::ranges::count(value, pass.name, &LightPathPass::name) > 1) {
+            fail<UsageError>("there is already a pass called '{}'", pass.name);
+        }
+    }
+    compile_light_paths(value);
+}
+
+void check(const std::vector<PassChoice>& value, const Range& /*range*/) {
     if (value.empty()) throw UsageError("no pass is named");
 }
 

@@ -59,7 +59,8 @@ void parse(std::string_view text, Intrinsics& value);
 void parse(std::string_view text, ExposureChoice& value);
 void parse(std::string_view text, EnvironmentChoice& value);
 void parse(std::string_view text, BackgroundChoice& value);
-void parse(std::string_view text, std::vector<Pass>& value);
+void parse(std::string_view text, std::vector<PassChoice>& value);
+void parse(std::string_view text, std::vector<LightPathPass>& value);
 inline void parse(std::string_view text, std::vector<double>& value) { value = parse_numbers(text); }
 template <Named Enum>
 void parse(std::string_view text, Enum& value) {
@@ -80,7 +81,8 @@ std::string spell(const Vec3d& value);
 std::string spell(const Color& value);
 std::string spell(const Intrinsics& value);
 std::string spell(ExposurePreset value);
-std::string spell(const std::vector<Pass>& value);
+std::string spell(const std::vector<PassChoice>& value);
+std::string spell(const std::vector<LightPathPass>& value);
 template <Named Enum>
 std::string spell(Enum value) {
     return std::string(name_of(value));
@@ -103,7 +105,8 @@ inline std::string form_of(const Size& /*type*/) { return "WxH"; }
 inline std::string form_of(const Vec3d& /*type*/) { return "X,Y,Z"; }
 inline std::string form_of(const Intrinsics& /*type*/) { return "FX,FY,CX,CY"; }
 inline std::string form_of(const ExposureChoice& /*type*/) { return "EV|auto"; }
-inline std::string form_of(const std::vector<Pass>& /*type*/) { return std::string(names_of(Pass{})); }
+inline std::string form_of(const std::vector<LightPathPass>& /*type*/) { return "NAME=EXPR"; }
+inline std::string form_of(const std::vector<PassChoice>& /*type*/) { return std::string(names_of(Pass{})); }
 template <Named Enum>
 std::string form_of(Enum type) {
     return std::string(names_of(type));
@@ -127,7 +130,8 @@ void check(const Vec3d& value, const Range& range);
 void check(const Color& value, const Range& range);
 void check(const Intrinsics& value, const Range& range);
 void check(const std::vector<double>& value, const Range& range);
-void check(const std::vector<Pass>& value, const Range& range);
+void check(const std::vector<PassChoice>& value, const Range& range);
+void check(const std::vector<LightPathPass>& value, const Range& range);
 template <class... Choices>
 void check(const std::variant<Choices...>& value, const Range& range) {
     std::visit([&](const auto& choice) { check(choice, range); }, value);

@@ -44,6 +44,7 @@ struct EnvironmentData {
     /// Multiplies the maps. If there are none, it is the radiance in every direction.
     Vec3f tint{};
     Affine map_from_world;
+    Affine world_from_map;
 
     /// Octahedral maps of the light that GGX lobes gather, for roughness 0, 0.1, ... 1. The last is also what a matte
     /// surface gathers. A map of side n has n + 1 texels each way, the outer ones on its edge, so nothing wraps.
@@ -51,7 +52,7 @@ struct EnvironmentData {
     SmallTable<std::int32_t> level_starts{};
     SmallTable<std::int32_t> level_sides{};
 
-    /// The equirectangular original, inside a border of one texel, if it is to be seen as the background.
+    /// The equirectangular original, inside a border of one texel, unless only the levels are needed.
     const RadianceTexel* panorama = nullptr;
     Size panorama_size;
 };
@@ -92,25 +93,28 @@ TONDO_KERNEL Vec3<Float> glossy_radiance(const EnvironmentData& environment, con
     return mix(smoother, filter(min(level + 1, EnvironmentData::level_count - 1)), to_rougher);
 }
 
-/// What a surface reflects of the whole environment.
+/// What a surface without features reflects of the whole environment.
 template <Lane Float>
 TONDO_KERNEL Vec3<Float> reflect_environment(const EnvironmentData& environment, const Reflectance<Float>& surface) {
     const Vec3<Float> tint = spread<Float>(environment.tint);
     if (environment.levels == nullptr) return (surface.diffuse + surface.specular) * tint;
     return (surface.diffuse * diffuse_radiance(environment, surface.normal) +
-            surface.specular * glossy_radiance(environment, dominant_direction(surface), surface.roughness)) *
+            surface.specular * glossy_radiance(environment, dominant_direction(surface.normal, surface.to_eye, surface.cos_eye, surface.roughness), surface.roughness)) *
            tint;
+}
+
+template <Lane Float>
+TONDO_KERNEL Vec3<Float> panorama_radiance(const EnvironmentData& environment, const Vec2<Float>& uv) {
+    const auto [width, height] = environment.panorama_size;
+    return spread<Float>(environment.tint) * filter_radiance<Float>(environment.panorama, 0, width + 2, uv.x * to_float(width) + 0.5F,
+                                         uv.y * to_float(height) + 0.5F);
 }
 
 /// What is seen along `direction`.
 template <Lane Float>
 Vec3<Float> background_radiance(const EnvironmentData& environment, const Vec3<Float>& direction) {
-    const Vec3<Float> tint = spread<Float>(environment.tint);
-    if (environment.panorama == nullptr) return tint;
-    const auto [width, height] = environment.panorama_size;
-    const Vec2<Float> uv = equirectangular_from_direction(environment.map_from_world.vector(direction));
-    return tint * filter_radiance<Float>(environment.panorama, 0, width + 2, uv.x * to_float(width) + 0.5F,
-                                         uv.y * to_float(height) + 0.5F);
+    if (environment.panorama == nullptr) return spread<Float>(environment.tint);
+    return panorama_radiance(environment, equirectangular_from_direction(environment.map_from_world.vector(direction)));
 }
 
 }  // namespace tondo

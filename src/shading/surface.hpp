@@ -104,6 +104,15 @@ struct Placement {
     Affine from_mesh;
     Affine normal_from_mesh;
     float handedness = 1;  ///< -1 if it is mirrored.
+
+    static Placement of(const Transform& from_mesh, bool is_mirrored) {
+        // Scaled so that unit normals stay near unit length.
+        const auto normalized = [](const Transform& map) {
+            const double longest = std::max({length(map.x), length(map.y), length(map.z)});
+            return longest > 0 ? Transform::scaling(1 / longest) * map : map;
+        };
+        return {Affine(from_mesh), Affine(normalized(normalized(from_mesh).for_normals())), is_mirrored ? -1.F : 1.F};
+    }
 };
 
 namespace detail {

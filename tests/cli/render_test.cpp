@@ -137,7 +137,7 @@ TEST_F(Command, RefusesBadUsageBeforeItLoads) {
 
 TEST_F(Command, ReportsBadInputAndKeepsAnEarlierOutput) {
     scratch.write("a.png", "earlier");
-    scratch.write("bad.toml", "\"\\u001b[2J\" = 1");
+    scratch.write("bad.toml", R"("\u001b[2J" = 1)");
     EXPECT_THAT(run("tondo render gone.stl -o a.png"), ends_with(1, "gone.stl: cannot read"));
     EXPECT_THAT(run("tondo render bad.toml -o a.png"), ends_with(1, "bad.toml:1: unknown key '?[2J'"));
     EXPECT_THAT(render("--views gone.json -o a.png"), ends_with(1, "gone.json"));

@@ -72,6 +72,7 @@ struct Document {
     Table scenes{root, "scenes"};
     Table skins{root, "skins"};
     Table textures{root, "textures"};
+    Table variants{root.extension("KHR_materials_variants"), "variants"};
 
     MemoryBudget budget;
     std::vector<BufferView> view_data;  ///< One for each of `buffer_views`, decompressed.

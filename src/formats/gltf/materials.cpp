@@ -106,6 +106,75 @@ void read_emission(const Document& document, Json json, Material& material) {
     material.emission_texture = read_texture(document, json["emissiveTexture"]);
 }
 
+/// The members of one extension, which may be absent.
+class Extension {
+public:
+    Extension(const Document& document, Json material, std::string_view name) : document_(document), json_(material.extension(name)) {}
+
+    template <class Factor>
+    const Extension& factor(std::string_view key, Factor& value) const {
+        set(value, json_[key]);
+        return *this;
+    }
+    const Extension& texture(std::string_view key, Texture& value) const {
+        value = read_texture(document_, json_[key]);
+        return *this;
+    }
+
+private:
+    const Document& document_;
+    Json json_;
+};
+
+void read_dielectric(const Document& document, Json json, Material& material) {
+    Extension(document, json, "KHR_materials_ior").factor("ior", material.ior);
+    Extension(document, json, "KHR_materials_specular")
+        .factor("specularFactor", material.specular_strength)
+        .texture("specularTexture", material.specular_strength_texture)
+        .factor("specularColorFactor", material.specular_color)
+        .texture("specularColorTexture", material.specular_color_texture);
+    Extension(document, json, "KHR_materials_transmission")
+        .factor("transmissionFactor", material.transmission)
+        .texture("transmissionTexture", material.transmission_texture);
+    Extension(document, json, "KHR_materials_volume")
+        .factor("thicknessFactor", material.thickness)
+        .texture("thicknessTexture", material.thickness_texture)
+        .factor("attenuationColor", material.attenuation_color)
+        .factor("attenuationDistance", material.attenuation_distance);
+    Extension(document, json, "KHR_materials_dispersion").factor("dispersion", material.dispersion);
+    Extension(document, json, "KHR_materials_diffuse_transmission")
+        .factor("diffuseTransmissionFactor", material.diffuse_transmission)
+        .texture("diffuseTransmissionTexture", material.diffuse_transmission_texture)
+        .factor("diffuseTransmissionColorFactor", material.diffuse_transmission_color)
+        .texture("diffuseTransmissionColorTexture", material.diffuse_transmission_color_texture);
+}
+
+void read_layers(const Document& document, Json json, Material& material) {
+    Extension(document, json, "KHR_materials_clearcoat")
+        .factor("clearcoatFactor", material.clearcoat)
+        .texture("clearcoatTexture", material.clearcoat_texture)
+        .factor("clearcoatRoughnessFactor", material.clearcoat_roughness)
+        .texture("clearcoatRoughnessTexture", material.clearcoat_roughness_texture)
+        .texture("clearcoatNormalTexture", material.clearcoat_normal_texture);
+    set(material.clearcoat_normal_scale, json.extension("KHR_materials_clearcoat")["clearcoatNormalTexture"]["scale"]);
+    Extension(document, json, "KHR_materials_sheen")
+        .factor("sheenColorFactor", material.sheen_color)
+        .texture("sheenColorTexture", material.sheen_color_texture)
+        .factor("sheenRoughnessFactor", material.sheen_roughness)
+        .texture("sheenRoughnessTexture", material.sheen_roughness_texture);
+    Extension(document, json, "KHR_materials_iridescence")
+        .factor("iridescenceFactor", material.iridescence)
+        .texture("iridescenceTexture", material.iridescence_texture)
+        .factor("iridescenceIor", material.iridescence_ior)
+        .factor("iridescenceThicknessMaximum", material.iridescence_thickness)
+        .factor("iridescenceThicknessMinimum", material.iridescence_thickness_min)
+        .texture("iridescenceThicknessTexture", material.iridescence_thickness_texture);
+    Extension(document, json, "KHR_materials_anisotropy")
+        .factor("anisotropyStrength", material.anisotropy)
+        .factor("anisotropyRotation", material.anisotropy_rotation)
+        .texture("anisotropyTexture", material.anisotropy_texture);
+}
+
 void read_coverage(Json json, Material& material) {
     if (const Json mode = json["alphaMode"]) {
         material.alpha_mode = mode.choice<AlphaMode>(
@@ -133,6 +202,8 @@ Material read_material(const Document& document, Json json) {
         read_specular_glossiness(document, specular_glossiness, material);
     } else {
         read_metallic_roughness(document, json["pbrMetallicRoughness"], material);
+        read_dielectric(document, json, material);
+        read_layers(document, json, material);
     }
     read_surface_detail(document, json, material);
     read_emission(document, json, material);

@@ -77,13 +77,23 @@ Indices read_indices(const Document& document, Json primitive, Mode mode, std::s
     return as_list(mode, std::move(indices));
 }
 
+int choose_material(const Document& document, Json json, int variant) {
+    if (variant != none) {
+        for (const Json mapping : json.extension("KHR_materials_variants")["mappings"].elements()) {
+            for (const Json listed : mapping["variants"].elements()) {
+                if (document.variants.index(listed) == variant) return document.materials.index(mapping["material"]);
+            }
+        }
+    }
+    return json["material"] ? document.materials.index(json["material"]) : static_cast<int>(document.materials.size());
+}
+
 /// One that draws nothing comes back without indices.
-Primitive read_primitive(const Document& document, Json json) {
+Primitive read_primitive(const Document& document, Json json, int variant) {
     Primitive primitive;
     const Mode mode = mode_of(json["mode"]);
     primitive.topology = topology_of(mode);
-    primitive.material =
-        json["material"] ? document.materials.index(json["material"]) : static_cast<int>(document.materials.size());
+    primitive.material = choose_material(document, json, variant);
 
     const Json compression = json.extension("KHR_draco_mesh_compression");
     DracoMesh draco = compression ? decode_draco(document, compression, json["attributes"]) : DracoMesh();
@@ -113,7 +123,7 @@ Primitive read_primitive(const Document& document, Json json) {
 
 }  // namespace
 
-std::vector<Mesh> read_meshes(const Document& document, const std::vector<Node>& nodes) {
+std::vector<Mesh> read_meshes(const Document& document, const std::vector<Node>& nodes, int variant) {
     std::vector<bool> is_drawn(document.meshes.size());
     for (const Node& node : nodes) {
         if (node.mesh != none) is_drawn[node.mesh] = true;
@@ -130,7 +140,7 @@ std::vector<Mesh> read_meshes(const Document& document, const std::vector<Node>&
             jobs.emplace_back(primitives[at], &meshes[index].primitives[at]);
         }
     }
-    parallel_for(jobs.size(), [&](std::size_t job) { *jobs[job].second = read_primitive(document, jobs[job].first); });
+    parallel_for(jobs.size(), [&](std::size_t job) { *jobs[job].second = read_primitive(document, jobs[job].first, variant); });
 
     for (Mesh& mesh : meshes) {
         std::erase_if(mesh.primitives, [](const Primitive& primitive) { return primitive.indices.empty(); });

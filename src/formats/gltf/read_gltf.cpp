@@ -21,9 +21,20 @@ constexpr auto supported_extensions = std::to_array<std::string_view>({
     "EXT_texture_webp",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
+    "KHR_materials_anisotropy",
+    "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
     "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_iridescence",
     "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_variants",
+    "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_texture_transform",
@@ -38,8 +49,7 @@ bool changes_the_look(std::string_view extension) {
     constexpr auto prefixes =
         std::to_array<std::string_view>({"ADOBE_materials_", "EXT_lights_", "EXT_materials_", "KHR_animation_pointer",
                                          "KHR_gaussian_splatting", "KHR_materials_", "KHR_node_visibility"});
-    return extension != "KHR_materials_variants" &&
-           std::ranges::any_of(prefixes, [&](std::string_view prefix) { return extension.starts_with(prefix); });
+    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return extension.starts_with(prefix); });
 }
 
 void check_version(Json root) {
@@ -67,13 +77,28 @@ void check_extensions(Json root, Scene& scene) {
     }
 }
 
+/// The index of the variant that `choice` names; `none` if it is empty.
+int find_variant(const Document& document, const std::string& choice) {
+    if (choice.empty()) return none;
+    std::string known;
+    int by_index = none;
+    for (int index = 0; std::cmp_less(index, document.variants.size()); ++index) {
+        const std::string name = document.variants[index]["name"].text_or_empty();
+        if (name == choice) return index;
+        if (choice == std::to_string(index)) by_index = index;
+        known += (index == 0 ? "" : ", ") + excerpt(name);
+    }
+    if (by_index == none) fail("there is no variant {}; the file has {}", excerpt(choice), known.empty() ? "none" : known);
+    return by_index;
+}
+
 bool uses_material(const Scene& scene, std::size_t material) {
     return std::ranges::any_of(scene.meshes, [&](const Mesh& mesh) {
         return std::ranges::count(mesh.primitives, static_cast<int>(material), &Primitive::material) > 0;
     });
 }
 
-Scene read_document(const SharedBytes& file, const std::filesystem::path& path, const std::string& scene_name) {
+Scene read_document(const SharedBytes& file, const std::filesystem::path& path, const GltfChoices& choices) {
     Scene scene;
     const Container container = open_container(file);
     const JsonDocument json(container.json);
@@ -86,8 +111,8 @@ Scene read_document(const SharedBytes& file, const std::filesystem::path& path, 
     document.budget.set_input_size(file.bytes.size() + assets.bytes_read());
     document.view_data = read_buffer_views(document, buffers);
 
-    scene.nodes = read_nodes(document, scene_name);
-    scene.meshes = read_meshes(document, scene.nodes);
+    scene.nodes = read_nodes(document, choices.scene);
+    scene.meshes = read_meshes(document, scene.nodes, find_variant(document, choices.variant));
     for (const Json material : document.materials) scene.materials.push_back(read_material(document, material));
     if (uses_material(scene, scene.materials.size())) scene.materials.push_back(default_material());
     read_images(document, assets, path.string(), scene);
@@ -101,8 +126,8 @@ Scene read_document(const SharedBytes& file, const std::filesystem::path& path, 
 }  // namespace
 }  // namespace gltf
 
-Scene read_gltf(const std::filesystem::path& path, const std::string& scene) {
-    return read_model_file(path, [&](const SharedBytes& file) { return gltf::read_document(file, path, scene); });
+Scene read_gltf(const std::filesystem::path& path, const GltfChoices& choices) {
+    return read_model_file(path, [&](const SharedBytes& file) { return gltf::read_document(file, path, choices); });
 }
 
 }  // namespace tondo

@@ -1,0 +1,192 @@
+#include "trace/hierarchy.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+
+namespace tondo {
+namespace {
+
+/// Rays are faster without instances, so copies are made of this many triangles, at about 100 bytes each.
+constexpr std::size_t most_copied_triangles = std::size_t{1} << 21;
+/// Above this many, the better hierarchy takes longer to build than it is likely to save.
+constexpr std::size_t most_split_triangles = std::size_t{1} << 20;
+
+bool needs_filter(const Part& part) {
+    return part.alpha_mode != AlphaMode::opaque || part.material->features.has(Feature::thin_glass);
+}
+
+Vec3f corner_of(const PartKey& key, int element, int corner) {
+    return key.placement.from_mesh.point(key.mesh.vertices[key.mesh.elements[element].xyz()[corner] / 4].xyz());
+}
+
+/// Parts with the same one can share a hierarchy.
+using Prototype = std::pair<const void*, bool>;
+Prototype prototype_of(const Part& part) { return {part.keys[0].mesh.elements, needs_filter(part)}; }
+
+bool can_be_instanced(const Part& part) {
+    const Affine& map = part.keys[0].placement.from_mesh;
+    const Vec3d x = convert<double>(map.x);
+    const Vec3d y = convert<double>(map.y);
+    const Vec3d z = convert<double>(map.z);
+    const bool is_invertible = std::abs(dot(x, cross(y, z))) > 1e-4 * std::pow(std::max({length(x), length(y), length(z)}), 3);
+    return part.topology == Topology::triangles && part.key_count == 1 && is_invertible;
+}
+
+/// The prototypes whose copies would take most memory, until the rest fit. Each maps to a part that has it.
+std::map<Prototype, const Part*> choose_prototypes(std::span<const Part> parts) {
+    std::map<Prototype, std::pair<std::size_t, const Part*>> uses;
+    for (const Part& part : parts) {
+        if (!can_be_instanced(part)) continue;
+        const auto [use, is_first] = uses.try_emplace(prototype_of(part), 0, &part);
+        if (!is_first) use->second.first += part.element_count;
+    }
+    std::vector<std::pair<std::size_t, const Part*>> costs;
+    for (const auto& [prototype, cost] : uses) costs.push_back(cost);
+    std::ranges::sort(costs);
+    std::map<Prototype, const Part*> chosen;
+    for (std::size_t copied = 0; const auto& [triangles, part] : costs) {
+        copied += triangles;
+        if (copied > most_copied_triangles) chosen[prototype_of(*part)] = part;
+    }
+    return chosen;
+}
+
+}  // namespace
+
+HierarchyBuilder::HierarchyBuilder(std::span<const Part> parts) : parts_(parts), device_(embree_.rtcNewDevice("hugepages=1")) {
+    check();
+}
+
+void HierarchyBuilder::check() const {
+    const RTCError error = embree_.rtcGetDeviceError(device_.get());
+    if (error == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+    if (error != RTC_ERROR_NONE) fail("Embree failed: {}", embree_.rtcGetErrorString(error));
+}
+
+EmbreeOwner<RTCScene> HierarchyBuilder::new_scene(RTCBuildQuality quality) const {
+    EmbreeOwner<RTCScene> scene(embree_.rtcNewScene(device_.get()));
+    check();
+    embree_.rtcSetSceneFlags(scene.get(), (getenv("NOROBUST") ? RTC_SCENE_FLAG_NONE : RTC_SCENE_FLAG_ROBUST) | RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
+    embree_.rtcSetSceneBuildQuality(scene.get(), quality);
+    return scene;
+}
+
+EmbreeOwner<RTCGeometry> HierarchyBuilder::new_geometry(RTCGeometryType type, const Part& part) const {
+    EmbreeOwner<RTCGeometry> geometry(embree_.rtcNewGeometry(device_.get(), type));
+    check();
+    if (type != RTC_GEOMETRY_TYPE_INSTANCE) embree_.rtcSetGeometryEnableFilterFunctionFromArguments(geometry.get(), needs_filter(part));
+    return geometry;
+}
+
+template <class T>
+std::span<T> HierarchyBuilder::new_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, std::size_t count, int slot) const {
+    void* const memory = embree_.rtcSetNewGeometryBuffer(geometry, type, slot, format, sizeof(T), count);
+    check();
+    return {static_cast<T*>(memory), count};
+}
+
+void HierarchyBuilder::attach(RTCScene scene, const EmbreeOwner<RTCGeometry>& geometry, std::size_t id) const {
+    embree_.rtcCommitGeometry(geometry.get());
+    embree_.rtcAttachGeometryByID(scene, geometry.get(), static_cast<unsigned>(id));
+    check();
+}
+
+void HierarchyBuilder::commit(RTCScene scene) const {
+    lend_threads([&] { embree_.rtcCommitScene(scene); });
+    check();
+}
+
+EmbreeOwner<RTCGeometry> HierarchyBuilder::still_mesh(const Part& part, const Affine& placement) const {
+    const MeshData& mesh = part.keys[0].mesh;
+    EmbreeOwner<RTCGeometry> geometry = new_geometry(RTC_GEOMETRY_TYPE_TRIANGLE, part);
+    const std::span triangles = new_buffer<Vec3<std::int32_t>>(geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, part.element_count);
+    int last = 0;
+    for (int element = 0; element < part.element_count; ++element) {
+        triangles[element] = mesh.elements[element].xyz() / (4 * mesh.layout.rows);
+        last = max(last, largest(triangles[element]));
+    }
+    const std::span positions = new_buffer<Vec3f>(geometry.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, last + 1);
+    for (int vertex = 0; vertex <= last; ++vertex) positions[vertex] = placement.point(mesh.vertices[vertex * mesh.layout.rows].xyz());
+    return geometry;
+}
+
+/// Keys may number their vertices differently, so each triangle gets its own.
+EmbreeOwner<RTCGeometry> HierarchyBuilder::moving_mesh(const Part& part) const {
+    EmbreeOwner<RTCGeometry> geometry = new_geometry(RTC_GEOMETRY_TYPE_TRIANGLE, part);
+    embree_.rtcSetGeometryTimeStepCount(geometry.get(), part.key_count);
+    const std::span triangles = new_buffer<Vec3<std::int32_t>>(geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, part.element_count);
+    for (int element = 0; element < part.element_count; ++element) triangles[element] = Vec3<std::int32_t>{0, 1, 2} + 3 * element;
+    for (int key = 0; key < part.key_count; ++key) {
+        const std::span positions = new_buffer<Vec3f>(geometry.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, 3 * triangles.size(), key);
+        for (std::size_t corner = 0; corner < positions.size(); ++corner) {
+            positions[corner] = corner_of(part.keys[key], static_cast<int>(corner / 3), static_cast<int>(corner % 3));
+        }
+    }
+    return geometry;
+}
+
+EmbreeOwner<RTCGeometry> HierarchyBuilder::instance_of(RTCScene prototype, const Part& part) const {
+    EmbreeOwner<RTCGeometry> geometry = new_geometry(RTC_GEOMETRY_TYPE_INSTANCE, part);
+    embree_.rtcSetGeometryInstancedScene(geometry.get(), prototype);
+    embree_.rtcSetGeometryTransform(geometry.get(), 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &part.keys[0].placement.from_mesh);
+    return geometry;
+}
+
+EmbreeOwner<RTCGeometry> HierarchyBuilder::strokes(const Part& part, const StrokeSizes& sizes) const {
+    const bool is_lines = part.topology == Topology::lines;
+    const int ends = is_lines ? 2 : 1;
+    EmbreeOwner<RTCGeometry> geometry = new_geometry(is_lines ? RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE : RTC_GEOMETRY_TYPE_SPHERE_POINT, part);
+    const std::span balls = new_buffer<Vec4f>(geometry.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT4, std::size_t{1} * ends * part.element_count);
+    for (int ball = 0; ball < ends * part.element_count; ++ball) {
+        const Vec3f center = corner_of(part.keys[0], ball / ends, ball % ends);
+        const float pixel = max(0.F, dot(center, sizes.pixel_size.xyz()) + sizes.pixel_size.w);
+        balls[ball] = {center.x, center.y, center.z, pixel * (is_lines ? sizes.line_radius : sizes.point_radius)};
+    }
+    if (is_lines) {
+        const std::span starts = new_buffer<std::int32_t>(geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT, part.element_count);
+        for (int element = 0; element < part.element_count; ++element) starts[element] = 2 * element;
+    }
+    return geometry;
+}
+
+EmbreeOwner<RTCScene> HierarchyBuilder::build_triangles() const {
+    std::map<Prototype, EmbreeOwner<RTCScene>> prototypes;
+    for (const auto& [prototype, part] : choose_prototypes(parts_)) {
+        const EmbreeOwner<RTCScene>& scene = prototypes[prototype] = new_scene(RTC_BUILD_QUALITY_MEDIUM);
+        attach(scene.get(), still_mesh(*part, Affine()), 0);
+        commit(scene.get());
+    }
+
+    // A split triangle can be hit twice, and thin glass must tint a shadow ray once.
+    const bool has_thin_glass = std::ranges::any_of(parts_, [](const Part& part) { return part.material->features.has(Feature::thin_glass); });
+    const std::size_t triangles = std::transform_reduce(parts_.begin(), parts_.end(), std::size_t{0}, std::plus(), [](const Part& part) { return part.element_count; });
+    EmbreeOwner<RTCScene> scene = new_scene(has_thin_glass || triangles > most_split_triangles || getenv("MEDIUM") ? RTC_BUILD_QUALITY_MEDIUM : RTC_BUILD_QUALITY_HIGH);
+    for (std::size_t index = 0; index < parts_.size(); ++index) {
+        const Part& part = parts_[index];
+        if (part.topology != Topology::triangles) continue;
+        if (const auto prototype = prototypes.find(prototype_of(part)); prototype != prototypes.end() && can_be_instanced(part)) {
+            attach(scene.get(), instance_of(prototype->second.get(), part), index);
+        } else {
+            attach(scene.get(), part.key_count > 1 ? moving_mesh(part) : still_mesh(part, part.keys[0].placement.from_mesh), index);
+        }
+    }
+    commit(scene.get());
+    return scene;
+}
+
+EmbreeOwner<RTCScene> HierarchyBuilder::build_strokes(const StrokeSizes& sizes) const {
+    EmbreeOwner<RTCScene> scene;
+    for (std::size_t index = 0; index < parts_.size(); ++index) {
+        if (parts_[index].topology == Topology::triangles) continue;
+        if (!scene) scene = new_scene(RTC_BUILD_QUALITY_MEDIUM);
+        attach(scene.get(), strokes(parts_[index], sizes), index);
+    }
+    if (scene) commit(scene.get());
+    return scene;
+}
+
+}  // namespace tondo

@@ -1,0 +1,44 @@
+#pragma once
+
+// Builds Embree's bounding-volume hierarchies. A hit's instance, or else its geometry, is the index of its part.
+
+#include "prepare/view.hpp"
+#include "trace/embree.hpp"
+#include "trace/trace_data.hpp"
+
+namespace tondo {
+
+/// The radius of a point or a line, which is to keep its size in the picture.
+struct StrokeSizes {
+    Vec4f pixel_size;  ///< A linear function of the position.
+    float point_radius;
+    float line_radius;  ///< Both in pixels.
+};
+
+class HierarchyBuilder {
+public:
+    explicit HierarchyBuilder(std::span<const Part> parts);
+
+    EmbreeOwner<RTCScene> build_triangles() const;
+    /// Null if there are no points or lines.
+    EmbreeOwner<RTCScene> build_strokes(const StrokeSizes& sizes) const;
+
+private:
+    EmbreeOwner<RTCScene> new_scene(RTCBuildQuality quality) const;
+    EmbreeOwner<RTCGeometry> new_geometry(RTCGeometryType type, const Part& part) const;
+    EmbreeOwner<RTCGeometry> still_mesh(const Part& part, const Affine& placement) const;
+    EmbreeOwner<RTCGeometry> moving_mesh(const Part& part) const;
+    EmbreeOwner<RTCGeometry> instance_of(RTCScene prototype, const Part& part) const;
+    EmbreeOwner<RTCGeometry> strokes(const Part& part, const StrokeSizes& sizes) const;
+    template <class T>
+    std::span<T> new_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, std::size_t count, int slot = 0) const;
+    void attach(RTCScene scene, const EmbreeOwner<RTCGeometry>& geometry, std::size_t id) const;
+    void commit(RTCScene scene) const;
+    void check() const;
+
+    const Embree& embree_ = Embree::shared();
+    std::span<const Part> parts_;
+    EmbreeOwner<RTCDevice> device_;
+};
+
+}  // namespace tondo

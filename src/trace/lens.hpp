@@ -1,0 +1,53 @@
+#pragma once
+
+// From a place in the picture to a ray.
+
+#include <vector>
+
+#include "prepare/view.hpp"
+#include "tondo/options.hpp"
+#include "trace/path.hpp"
+
+namespace tondo {
+
+/// A camera at one moment. Both maps take a pixel's x and y, and 1.
+struct LensKey {
+    Affine origin;     ///< Near the scene, however far off the eye is, where floats are still fine enough.
+    Affine direction;  ///< Its part along the view axis is 1.
+    /// What a step from the middle of the aperture to its rim, along x or y, adds to each.
+    Affine origin_shift, direction_shift;
+};
+
+struct LensData {
+    std::span<const LensKey> keys;  ///< Evenly spaced over the exposure.
+    PixelFilter filter = PixelFilter::box;
+    bool has_aperture = false;
+    bool has_time = false;
+};
+
+/// `pixel` is counted from the centre pixel.
+template <Lane Float>
+Ray<Float> camera_ray(const LensData& lens, const Vec2<Float>& pixel, const Sequence<Float>& sequence) {
+    constexpr float gaussian_deviation = 0.4F;
+    const Vec2<Float> u = sequence.pair(use_at(Use::pixel));
+    const Vec2<Float> offset = lens.filter == PixelFilter::box ? u - Float(0.5F) : by_gaussian(u) * Float(gaussian_deviation);
+    const Vec3<Float> place{pixel.x + offset.x, pixel.y + offset.y, 1};
+    const Vec2<Float> shift = lens.has_aperture ? in_disc(sequence.pair(use_at(Use::lens))) : Vec2<Float>{0, 0};
+    const Float time = lens.has_time ? sequence.pair(use_at(Use::time_and_band)).x : Float(0);
+
+    Vec3<Float> origin{0, 0, 0};
+    Vec3<Float> direction{0, 0, 0};
+    const int last = static_cast<int>(lens.keys.size()) - 1;
+    for (int index = 0; index <= last; ++index) {
+        const LensKey& key = lens.keys[index];
+        const Float weight = saturate(1 - abs(time * to_float(last) - to_float(index)));
+        origin = origin + (key.origin.vector(place) + key.origin_shift.vector<Float>({shift.x, shift.y, 0})) * weight;
+        direction = direction + (key.direction.vector(place) + key.direction_shift.vector<Float>({shift.x, shift.y, 0})) * weight;
+    }
+    return {origin, 0, unit(direction), endless, time, sequence};
+}
+
+/// `bounds` holds the whole scene, in `space`. `aperture`, a diameter, and `focus` are in the world's unit.
+LensKey make_lens_key(const View& view, const ShadingSpace& space, const Bounds& bounds, double aperture, double focus);
+
+}  // namespace tondo

@@ -1,0 +1,55 @@
+#pragma once
+
+// What a path carries from one bounce to the next.
+
+#include "trace/media.hpp"
+
+namespace tondo {
+
+/// What each pair of a sample's numbers is for. Those from `direction` on are drawn anew at each step of its path.
+enum class Use : std::uint8_t { pixel, lens, time_and_band, direction, roulette, sun, sky, emitter, emitter_point, event, walk, count };
+
+constexpr int use_at(Use use, int step = 0) { return step * static_cast<int>(Use::count) + static_cast<int>(use); }
+
+template <Lane Float>
+struct Path {
+    using Int = IntOf<Float>;
+    // The bits of `flags`.
+    static constexpr int is_sharp = 1;        ///< Every bounce so far was smooth.
+    static constexpr int wants_guides = 2;    ///< It has not yet told the denoiser what it sees.
+    static constexpr int has_band = 4;        ///< It has been given one wavelength.
+    static constexpr int is_surfacing = 8;    ///< Its hit is where it comes out from below a surface.
+
+    Ray<Float> ray;
+    Vec3<Float> throughput;
+    Float density;     ///< Of the ray's direction; 0 if no light's sample could have found it.
+    Float brightness;  ///< A guess at its pixel's, or 0.
+    Int slot;          ///< The sample that it adds to.
+    Int depth;         ///< How often it has scattered.
+    Int flags;
+    Int state;                ///< Of the light-path automaton.
+    Vec3<Float> last_normal;  ///< What the light tree was given where the ray started.
+    MediumStack<Float> media;
+
+    TONDO_KERNEL MaskOf<Float> has(int flag) const { return as_mask((flags & flag) != 0); }
+    TONDO_KERNEL void clear(int flag, MaskOf<Float> lanes) { flags = select(lanes, flags & ~flag, flags); }
+};
+
+/// A ray towards a light, and what it brings if nothing is in the way.
+template <Lane Float>
+struct Connection {
+    Ray<Float> ray;
+    Vec3<Float> diffuse, specular;
+    /// Where it ends on an emitter whose radiance varies; its part is `none` otherwise. What it brings is then still to
+    /// be multiplied by the radiance there.
+    Hit<Float> end;
+};
+
+/// The share of a path's light that the power heuristic gives to the strategy of density `own` (Veach 1997). A density
+/// of 0 stands for an endless one.
+template <Lane Float>
+TONDO_KERNEL Float share_of(Float own, Float other) {
+    return select(own > 0, 1 / (1 + square(min(other / own, 1e15F))), Float(1));
+}
+
+}  // namespace tondo

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+
+#include "prepare/prepared_scene.hpp"
+#include "tondo/progress.hpp"
+#include "tondo/stats.hpp"
+#include "trace/film.hpp"
+
+namespace tondo {
+
+class PathTracer {
+public:
+    /// Builds the hierarchy and the light tree. `scene` and `stats` must outlive it.
+    PathTracer(const PreparedScene& scene, Stats& stats);
+    ~PathTracer();
+
+    /// Samples in rounds, each over all the pixels that still need it. `exposure` is the factor with which the picture
+    /// will be shown.
+    Radiance render(const Camera& camera, const Options& options, float exposure, const ProgressMonitor& monitor);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace tondo

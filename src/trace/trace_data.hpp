@@ -1,0 +1,85 @@
+#pragma once
+
+// A scene as the kernels of a ray tracer read it, and the records that they pass on.
+
+#include "math/sequence.hpp"
+#include "shading/light_tree.hpp"
+#include "shading/sky_sampling.hpp"
+
+namespace tondo {
+
+/// A part at one moment.
+struct PartKey {
+    MeshData mesh;
+    Placement placement;
+};
+
+/// One geometry with one material.
+struct Part {
+    const MaterialData* material;
+    const PartKey* keys;  ///< Evenly spaced over the exposure.
+    int key_count;
+    int element_count;
+    SurfaceNeeds needs, alpha_needs;
+    Topology topology;
+    AlphaMode alpha_mode;
+    bool is_double_sided;
+    bool is_lit;
+    bool is_lamp;  ///< The camera does not see it.
+    std::uint32_t object;
+    int medium = 0;
+    /// Each element's node in the light tree, or `none`; null if it has none there.
+    const std::int32_t* leaves = nullptr;
+};
+
+/// What fills a volume. Medium 0 is the air.
+template <class Float>
+struct Medium {
+    Vec3<Float> absorption;
+    Float ior;
+};
+
+/// One state of the automaton that sorts paths into light-path passes, reading each from the eye.
+struct PathState {
+    std::int32_t after_diffuse, after_specular;
+    std::uint32_t passes;  ///< A bit for each that takes the path if it now meets a light.
+    std::int32_t padding;
+};
+
+struct TraceData {
+    const Part* parts = nullptr;
+    const Medium<float>* media = nullptr;  ///< Null if there is only air.
+    float unit = 1;                        ///< The world's length for a length of 1 here.
+    AlbedoTables albedos;
+
+    EnvironmentData environment;
+    SkyTable sky;
+    std::span<const LightData> suns;
+    LightTreeData tree;
+    bool has_sizeless_light = false;
+
+    const PathState* path_states = nullptr;  ///< Null if there are no light-path passes.
+    float typical_radiance = 0;  ///< A guess at what a ray finds, or 0.
+    int bounces = 0;
+    float clamp = endless;  ///< The most that one indirect path may add to a sample.
+};
+
+template <Lane Float>
+struct Ray {
+    Vec3<Float> origin;
+    Float near;
+    Vec3<Float> direction;  ///< Of unit length.
+    Float far;
+    Float time;  ///< From 0 to 1 over the exposure.
+    Sequence<Float> sequence;
+};
+
+template <Lane Float>
+struct Hit {
+    IntOf<Float> part;  ///< `none` for a miss.
+    IntOf<Float> element;
+    Vec2<Float> weights;  ///< Of the second and third corners.
+    Float distance;
+};
+
+}  // namespace tondo

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "prepare/light_tree.hpp"
+#include "prepare/prepared_scene.hpp"
+#include "trace/trace_data.hpp"
+
+namespace tondo {
+
+/// What rays need of a prepared scene, in a space that serves every view.
+class TracedScene {
+public:
+    /// `scene` must outlive it.
+    explicit TracedScene(const PreparedScene& scene);
+    TracedScene(const TracedScene&) = delete;
+    TracedScene& operator=(const TracedScene&) = delete;
+
+    const TraceData& data() const { return data_; }
+    /// Those with the same features stand together.
+    std::span<const Part> parts() const { return parts_; }
+    const ShadingSpace& space() const { return space_; }
+    /// In that space, of everything at every moment.
+    const Bounds& bounds() const { return bounds_; }
+    Features features() const { return features_; }
+    bool has_motion() const { return has_motion_; }
+
+private:
+    void add_part(const Draw& draw, bool is_lamp);
+    void add_lights(const PreparedScene& scene);
+
+    ShadingSpace space_;
+    Bounds bounds_;
+    Features features_;
+    bool has_motion_ = false;
+    std::vector<Part> parts_;
+    std::vector<PartKey> keys_;
+    std::vector<Medium<float>> media_{{{0, 0, 0}, 1}};
+    std::vector<LightData> suns_;
+    LightTree tree_;
+    std::vector<std::int32_t> leaves_;
+    TraceData data_;
+};
+
+}  // namespace tondo
