@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.27)
 project(tondo VERSION 0.1.0 DESCRIPTION "A headless 3D renderer for the CPU" LANGUAGES C CXX)
 
 set(TONDO_ISA "native" CACHE STRING "The -march value to build for: native, x86-64-v2, x86-64-v3, ...")

@@ -8,8 +8,8 @@ find_package(libdeflate REQUIRED)
 find_package(WebP REQUIRED)
 find_package(OpenEXR 3.4 REQUIRED)
 find_package(tomlplusplus REQUIRED)
-find_package(embree 4.4 REQUIRED)
-find_package(OpenImageDenoise 2.3 REQUIRED)
+find_package(embree 4.4 REQUIRED GLOBAL)
+find_package(OpenImageDenoise 2.3 REQUIRED GLOBAL)
 
 # Each folder is a library that links only the folders before it.
 function(tondo_add_folder name)

@@ -10,6 +10,8 @@ namespace {
 constexpr const char* examples = R"(Examples:
   tondo render chair.glb -o chair.png
   tondo render chair.glb --orbit 12 --pass color,depth -o 'out/{view:02}-{pass}.png'
+  tondo render chair.glb --mode path --ground -o chair.png
+  tondo diff before.png after.png --threshold 0.01 -o heat.png
   tondo render part.stl --eye -1,2,3 --sun 1,2,1 --background '#ffffff' -o part.jpg
 
 A COLOR is #RRGGBB in sRGB, or R,G,B in linear light.
@@ -30,9 +32,24 @@ void add_option(CLI::App& command, const OptionInfo& info, std::vector<Setting>&
     if (info.is_list) option->join(',');
 }
 
+CLI::App& add_diff(CLI::App& app, DiffCommand& command) {
+    CLI::App& diff = *app.add_subcommand("diff", "Prints how two pictures differ, as JSON.");
+    diff.allow_extras(false)->footer("Exit status: 0 within the threshold, 1 beyond it or a bad input, 2 bad usage.");
+    diff.add_option("A", command.first, "A PNG, JPEG, WebP, HDR, EXR or npy file.")->required()->type_name("");
+    diff.add_option("B", command.second, "Another of the same size.")->required()->type_name("");
+    diff.add_option("--threshold", command.threshold, "The largest RMS error that passes; white is 1. Default: 0.")
+        ->type_name("ERROR")
+        ->check(CLI::NonNegativeNumber.description(""));
+    diff.add_option("-o,--output", command.heat_map, "Where to write a heat map of the errors.")->type_name("PATH");
+    diff.add_option("--scale", command.scale, "The error that is white in the heat map. Default: the largest.")
+        ->type_name("ERROR")
+        ->check(CLI::PositiveNumber.description(""));
+    return diff;
+}
+
 }  // namespace
 
-std::optional<RenderCommand> parse_command_line(int count, const char* const* arguments) {
+std::optional<Command> parse_command_line(int count, const char* const* arguments) {
     CLI::App app("Renders 3D files to pictures and data, with no GPU or display.", "tondo");
     app.set_version_flag("--version", "tondo " TONDO_VERSION);
     app.allow_extras()->require_subcommand(0, 1)->footer(examples);
@@ -43,6 +60,8 @@ std::optional<RenderCommand> parse_command_line(int count, const char* const* ar
     CLI::App& render = *app.add_subcommand("render", "Renders models and scene files as one scene.");
     render.add_option("INPUT", inputs, "glTF, GLB, PLY, STL or TOML files; - is standard input.")->type_name("");
     for (const OptionInfo& info : describe_options()) add_option(render, info, command.settings);
+    DiffCommand diff_command;
+    const CLI::App& diff = add_diff(app, diff_command);
 
     try {
         app.parse(count, arguments);
@@ -53,8 +72,9 @@ std::optional<RenderCommand> parse_command_line(int count, const char* const* ar
         throw UsageError(error.what());
     }
     if (const std::vector<std::string> extras = app.remaining(); !extras.empty()) {
-        throw UsageError("unknown command '" + extras.front() + "'; did you mean 'render'?");
+        throw UsageError("unknown command '" + extras.front() + "'; did you mean 'render' or 'diff'?");
     }
+    if (diff.parsed()) return diff_command;
     if (!render.parsed()) throw UsageError("no command: try 'tondo render model.glb -o picture.png'");
     for (const std::string& extra : render.remaining()) {
         if (extra != "--") throw UsageError(unknown_flag(extra));

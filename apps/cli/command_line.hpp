@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "tondo/options.hpp"
@@ -13,7 +14,16 @@ struct RenderCommand {
     std::vector<Setting> settings;
 };
 
+struct DiffCommand {
+    std::filesystem::path first, second;
+    std::filesystem::path heat_map;  ///< Empty for none.
+    std::optional<double> scale;
+    double threshold = 0;
+};
+
+using Command = std::variant<RenderCommand, DiffCommand>;
+
 /// Empty if the arguments ask only for help or the version, which it prints. Throws `UsageError`.
-std::optional<RenderCommand> parse_command_line(int count, const char* const* arguments);
+std::optional<Command> parse_command_line(int count, const char* const* arguments);
 
 }  // namespace tondo::cli

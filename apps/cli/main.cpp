@@ -6,12 +6,14 @@
 #include <string>
 
 #include "command_line.hpp"
+#include "progress.hpp"
+#include "tondo/diff.hpp"
 #include "tondo/error.hpp"
 #include "tondo/render_job.hpp"
 
 namespace {
 
-enum ExitStatus : std::uint8_t { done = 0, failed = 1, bad_usage = 2 };
+enum ExitStatus : std::uint8_t { done = 0, failed = 1, bad_usage = 2, interrupted = 128 + SIGINT };
 
 /// Messages quote files, whose control characters must not reach a terminal.
 void report(std::string message) {
@@ -19,13 +21,34 @@ void report(std::string message) {
     std::fprintf(stderr, "tondo: %s\n", message.c_str());
 }
 
-[[noreturn]] void render(const tondo::cli::RenderCommand& command) {
+[[noreturn]] ExitStatus run(const tondo::cli::RenderCommand& command) {
     tondo::RenderJob job(command.inputs, command.settings);
     for (const std::string& warning : job.warnings()) report("warning: " + warning);
-    job.run();
+    {
+        tondo::cli::Progress progress;
+        job.run([&](double fraction) { return progress.update(fraction); });
+    }
+    if (tondo::cli::Progress::was_interrupted()) report("interrupted; the picture so far is written");
     if (job.options().stats) std::fprintf(stderr, "%s\n", to_json(job.stats()).c_str());
     // The system frees the scene and ends the thread pool faster than their destructors would.
-    std::_Exit(done);
+    std::_Exit(tondo::cli::Progress::was_interrupted() ? interrupted : done);
+}
+
+ExitStatus run(const tondo::cli::DiffCommand& command) {
+    for (const std::filesystem::path& input : {command.first, command.second}) {
+        if (std::error_code missing; std::filesystem::equivalent(command.heat_map, input, missing)) {
+            throw tondo::UsageError(input.string() + ": it is an input, and would be overwritten");
+        }
+    }
+    const tondo::Difference difference = tondo::compare_pictures(command.first, command.second);
+    if (!command.heat_map.empty()) {
+        tondo::Frame{.color = tondo::heat_map(difference.errors, command.scale.value_or(difference.max_error))}.save(
+            command.heat_map);
+    }
+    std::FILE* const stream = command.heat_map == "-" ? stderr : stdout;
+    if (std::fprintf(stream, "%s\n", to_json(difference).c_str()) < 0 || std::fflush(stream) != 0)
+        throw tondo::Error("the figures could not be written");
+    return difference.rms_error <= command.threshold ? done : failed;
 }
 
 }  // namespace
@@ -35,8 +58,8 @@ int main(int count, char** arguments) {
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     try {
-        if (const auto command = tondo::cli::parse_command_line(count, arguments)) render(*command);
-        return done;
+        const auto command = tondo::cli::parse_command_line(count, arguments);
+        return command ? std::visit([](const auto& chosen) { return run(chosen); }, *command) : done;
     } catch (const tondo::UsageError& error) {
         report(error.what());
         return bad_usage;

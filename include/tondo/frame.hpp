@@ -2,6 +2,9 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
+#include <span>
+#include <string>
 
 #include "tondo/image.hpp"
 #include "tondo/options.hpp"
@@ -20,9 +23,15 @@ struct TONDO_API Frame {
     Image<float> albedo;        ///< RGB: the linear base colour.
     Image<float> uv;            ///< The first UV set, and a third channel of zeros.
     Image<std::uint32_t> id;    ///< The placed object, from 1.
+    Image<float> luminance;     ///< CIE Y of `linear`.
+    Image<float> chromaticity;  ///< CIE x, y and z of `linear`, which sum to 1; 0 where it is black.
+    std::map<std::string, Image<float>> light_paths;  ///< By name; each is like `linear`.
 
     /// Writes one pass, in the format that the extension or `options.format` names, whole or not at all.
-    void save(const std::filesystem::path& path, Pass pass = Pass::color, const Options& options = {}) const;
+    void save(const std::filesystem::path& path, const PassChoice& pass = Pass::color,
+              const Options& options = {}) const;
+    /// Writes an EXR file whose channels are R, G, B and A for the colour, and `pass.channel` for each other pass.
+    void save_layers(const std::filesystem::path& path, std::span<const PassChoice> passes) const;
 };
 
 /// Which forms of the colour pass a render is to make.

@@ -137,8 +137,26 @@ struct Material {
 /// Calls `visit` with each texture of `material`, set or not.
 template <class MaterialType, class Visit>
 void for_each_texture(MaterialType& material, const Visit& visit) {
-    for (auto* const texture :
-         {&material.base_color_texture, &material.metallic_roughness_texture, &material.specular_glossiness_texture, &material.normal_texture, &material.occlusion_texture, &material.emission_texture, &material.specular_strength_texture, &material.specular_color_texture, &material.transmission_texture, &material.thickness_texture, &material.diffuse_transmission_texture, &material.diffuse_transmission_color_texture, &material.clearcoat_texture, &material.clearcoat_roughness_texture, &material.clearcoat_normal_texture, &material.sheen_color_texture, &material.sheen_roughness_texture, &material.iridescence_texture, &material.iridescence_thickness_texture, &material.anisotropy_texture}) {
+    for (auto* const texture : {&material.base_color_texture,
+                                &material.metallic_roughness_texture,
+                                &material.specular_glossiness_texture,
+                                &material.normal_texture,
+                                &material.occlusion_texture,
+                                &material.emission_texture,
+                                &material.specular_strength_texture,
+                                &material.specular_color_texture,
+                                &material.transmission_texture,
+                                &material.thickness_texture,
+                                &material.diffuse_transmission_texture,
+                                &material.diffuse_transmission_color_texture,
+                                &material.clearcoat_texture,
+                                &material.clearcoat_roughness_texture,
+                                &material.clearcoat_normal_texture,
+                                &material.sheen_color_texture,
+                                &material.sheen_roughness_texture,
+                                &material.iridescence_texture,
+                                &material.iridescence_thickness_texture,
+                                &material.anisotropy_texture}) {
         visit(*texture);
     }
 }

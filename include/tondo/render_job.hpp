@@ -23,8 +23,9 @@ public:
     /// What loading had to leave out or guess.
     const std::vector<std::string>& warnings() const;
 
-    /// Renders each view, and writes each of its passes. A view is written while the next one is rendered.
-    void run();
+    /// Renders each view, and writes each of its passes. A view is written while the next one is rendered. If
+    /// `monitor` ends a ray-traced render, the view so far is written, and no later one.
+    void run(const ProgressMonitor& monitor = {});
 
     /// The renderer's, with the times taken to `load` and to `encode` and write.
     Stats stats() const;

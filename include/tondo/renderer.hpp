@@ -8,6 +8,7 @@
 
 #include "tondo/frame.hpp"
 #include "tondo/options.hpp"
+#include "tondo/progress.hpp"
 #include "tondo/scene.hpp"
 #include "tondo/stats.hpp"
 
@@ -29,6 +30,9 @@ public:
     Frame render(const Camera& camera);
     /// The same, into the memory of an earlier frame.
     void render(const Camera& camera, Frame& frame, ColorForms forms = {});
+
+    /// For the ray-traced modes.
+    void set_monitor(ProgressMonitor monitor);
 
     /// The name of each value of the `id` pass.
     std::map<std::uint32_t, std::string> object_names() const;

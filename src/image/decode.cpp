@@ -28,7 +28,7 @@ constexpr std::array<Decoder, 5> decoders{{
     {"JPEG", 0, "\xFF\xD8\xFF", read_jpeg_header, decode_jpeg, nullptr},
     {"WebP", 8, "WEBP", read_webp_header, decode_webp, nullptr},
     {"Radiance HDR", 0, "#?", read_hdr_header, nullptr, decode_hdr},
-    {"OpenEXR", 0, "\x76\x2F\x31\x01", read_exr_header, nullptr, decode_exr},
+    {"OpenEXR", 0, exr_signature, read_exr_header, nullptr, decode_exr},
 }};
 
 const Decoder& decoder_for(std::span<const std::uint8_t> file) {

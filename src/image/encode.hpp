@@ -4,6 +4,8 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "tondo/image.hpp"
 
@@ -26,9 +28,31 @@ Buffer<std::uint8_t> encode_jpeg(const Image<std::uint8_t>& image, int quality);
 /// RGBA. `quality` runs from 1 to 100, which is lossless.
 Buffer<std::uint8_t> encode_webp(const Image<std::uint8_t>& image, int quality);
 
-/// Lossless, with one name for each channel. `Sample` is `float` or `std::uint32_t`.
+struct ExrChannel {
+    std::string name;
+    const void* first;  ///< The top left pixel's value, of four bytes.
+    int stride;         ///< In values, from one pixel to the next.
+    bool is_float;      ///< Else it is unsigned.
+};
+
+/// The channels of an image of `float` or `std::uint32_t`, with `prefix` before each name.
 template <class Sample>
-Buffer<std::uint8_t> encode_exr(const Image<Sample>& image, std::span<const char* const> channel_names);
+std::vector<ExrChannel> exr_channels(const Image<Sample>& image, std::span<const char* const> names,
+                                     const std::string& prefix = {}) {
+    std::vector<ExrChannel> channels;
+    for (const char* const name : names)
+        channels.push_back(
+            {prefix + name, &image.values[channels.size()], image.channels, std::is_same_v<Sample, float>});
+    return channels;
+}
+
+/// Lossless.
+Buffer<std::uint8_t> encode_exr(Size size, std::span<const ExrChannel> channels);
+
+template <class Sample>
+Buffer<std::uint8_t> encode_exr(const Image<Sample>& image, std::span<const char* const> channel_names) {
+    return encode_exr(image.size, exr_channels(image, channel_names));
+}
 
 /// What stands before the image's values in an npy file. The shape is (H, W) for one channel, else (H, W, channels).
 /// `Sample` is `float` or `std::uint32_t`.

@@ -56,7 +56,7 @@ std::filesystem::path OutputTemplate::expand(const Values& values) const {
                 path += formatted("{:0{}}", field == Field::view ? values.view : values.frame, digits);
                 break;
             case Field::pass:
-                path += name_of(values.pass);
+                path += spell(values.pass);
                 break;
             case Field::text:
                 path += text;

@@ -19,7 +19,7 @@ public:
         std::string_view model;
         std::size_t view = 0;
         std::size_t frame = 0;
-        Pass pass = Pass::color;
+        PassChoice pass = Pass::color;
     };
 
     /// Throws `UsageError` for a field that is unknown or malformed.

@@ -3,8 +3,8 @@
 #include <unordered_set>
 
 #include "base/fail.hpp"
+#include "render/frame_passes.hpp"
 #include "render/output_format.hpp"
-#include "render/quantize.hpp"
 
 namespace tondo {
 namespace {
@@ -28,12 +28,12 @@ void check_is_no_input(const fs::path& output, std::span<const fs::path> inputs)
 }
 
 /// `pass` is one of those that the format holds.
-void write_rgba(const Frame& frame, Pass pass, OutputFile& stream) {
-    if (pass == Pass::color) {
+void write_rgba(const Frame& frame, const PassChoice& pass, ToneCurve curve, OutputFile& stream) {
+    if (pass == PassChoice(Pass::color)) {
         stream.write(frame.color.values);
     } else {
         stream.write(
-            (pass == Pass::normal ? quantize_normals(frame.normal, 4) : quantize_albedo(frame.albedo, 4)).values);
+            picture_of(*std::get<const Image<float>*>(image_of(frame, pass, FileFormat::rgba)), pass, 4, curve).values);
     }
 }
 
@@ -41,11 +41,12 @@ void write_rgba(const Frame& frame, Pass pass, OutputFile& stream) {
 
 Outputs::Outputs(const Options& options, std::string model)
     : options_(options),
+      passes_(chosen_passes(options)),
       model_(std::move(model)),
       template_(required_output(options)),
       format_(output_format(path_of(0, options.pass.front()), options)) {
     options_.format = format_;
-    for (const Pass pass : options.pass) check_format_holds(format_, pass, options.size);
+    for (const PassChoice& pass : passes_) check_format_holds(format_, pass, options.size);
 }
 
 void Outputs::check_paths(std::size_t views, std::span<const fs::path> inputs) const {
@@ -61,17 +62,19 @@ void Outputs::check_paths(std::size_t views, std::span<const fs::path> inputs) c
     if (options_.output != "-") {
         for (std::size_t view = 0; view < (is_stream() ? 1 : views); ++view) {
             const std::string_view advice = view == 0 ? "put {pass} in its name" : "put {view} in its name";
-            for (const Pass pass : options_.pass) claim(path_of(view, pass), advice);
+            for (const PassChoice& pass : std::span(passes_).first(has_layers() ? 1 : passes_.size()))
+                claim(path_of(view, pass), advice);
         }
     }
     if (!options_.id_names.empty()) claim(options_.id_names, "give --id-names another name");
 }
 
 void Outputs::write(std::size_t view, const Frame& frame) {
-    for (const Pass pass : options_.pass) {
+    if (has_layers()) return frame.save_layers(path_of(view, {}), passes_);
+    for (const PassChoice& pass : passes_) {
         const fs::path path = path_of(view, pass);
         if (is_stream()) {
-            write_rgba(frame, pass, streams_.try_emplace(path, path).first->second);
+            write_rgba(frame, pass, options_.tonemap, streams_.try_emplace(path, path).first->second);
         } else {
             frame.save(path, pass, options_);
         }
@@ -83,8 +86,12 @@ void Outputs::finish() {
     streams_.clear();
 }
 
-fs::path Outputs::path_of(std::size_t view, Pass pass) const {
+fs::path Outputs::path_of(std::size_t view, const PassChoice& pass) const {
     return template_.expand({.model = model_, .view = view, .pass = pass});
+}
+
+bool Outputs::has_layers() const {
+    return format_ == FileFormat::exr && passes_.size() > 1 && !template_.has(Field::pass);
 }
 
 bool Outputs::is_stream() const { return format_ == FileFormat::rgba && !template_.has(Field::view); }

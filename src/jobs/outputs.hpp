@@ -28,11 +28,15 @@ public:
     void finish();
 
 private:
-    std::filesystem::path path_of(std::size_t view, Pass pass) const;
+    std::filesystem::path path_of(std::size_t view, const PassChoice& pass) const;
     /// Whether raw frames of all views go back to back into one file or pipe.
     bool is_stream() const;
 
+    /// Whether all passes of a view go into one EXR file.
+    bool has_layers() const;
+
     Options options_;
+    std::vector<PassChoice> passes_;
     std::string model_;
     OutputTemplate template_;
     FileFormat format_;

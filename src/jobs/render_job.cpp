@@ -35,6 +35,8 @@ struct RenderJob::State {
     std::optional<Renderer> renderer;
     std::array<Frame, 2> frames;
     Stats stats;
+    ProgressMonitor monitor;
+    bool is_cancelled = false;
 
     State(const std::vector<fs::path>& inputs, std::span<const Setting> settings) {
         const StageTimer timer(stats, "load");
@@ -59,6 +61,12 @@ struct RenderJob::State {
     }
 
     void render(std::size_t view) {
+        renderer->set_monitor([this, view](double done) {
+            is_cancelled =
+                is_cancelled ||
+                (monitor && !monitor((static_cast<double>(view) + done) / static_cast<double>(cameras.size())));
+            return !is_cancelled;
+        });
         renderer->render(cameras[view], frames[view % 2], color_forms_for(outputs->format()));
     }
 
@@ -70,10 +78,11 @@ struct RenderJob::State {
     void render_all() {
         render(0);
         // The two tasks share the pool, so the thread that writes joins the render when it is done.
-        for (std::size_t view = 1; view < cameras.size(); ++view) {
+        std::size_t view = 1;
+        for (; view < cameras.size() && !is_cancelled; ++view) {
             parallel_for(2, [&](std::size_t task) { task == 0 ? render(view) : write(view - 1); });
         }
-        write(cameras.size() - 1);
+        write(view - 1);
         outputs->finish();
     }
 };
@@ -88,7 +97,9 @@ RenderJob::~RenderJob() = default;
 const Options& RenderJob::options() const { return state_->loaded.options; }
 const std::vector<std::string>& RenderJob::warnings() const { return state_->warnings; }
 
-void RenderJob::run() {
+void RenderJob::run(const ProgressMonitor& monitor) {
+    state_->monitor = monitor;
+    state_->is_cancelled = false;
     with_threads(options().threads, [&] {
         if (!state_->renderer) state_->prepare();
         state_->render_all();

@@ -14,7 +14,8 @@ TONDO_KERNEL Float luminance(const Vec3<Float>& rgb) {
 
 template <Lane Float>
 TONDO_KERNEL Vec3<Float> xyz_from_rgb(const Vec3<Float>& rgb) {
-    return {rgb.x * 0.4124F + rgb.y * 0.3576F + rgb.z * 0.1805F, luminance(rgb), rgb.x * 0.0193F + rgb.y * 0.1192F + rgb.z * 0.9505F};
+    return {rgb.x * 0.4124F + rgb.y * 0.3576F + rgb.z * 0.1805F, luminance(rgb),
+            rgb.x * 0.0193F + rgb.y * 0.1192F + rgb.z * 0.9505F};
 }
 
 template <Lane Float>

@@ -71,7 +71,9 @@ struct Sequence {
     Int seed;
     Int reversed_index;
 
-    TONDO_KERNEL static Sequence at(Int seed, Int index) { return {seed, as_signed(detail::reversed(as_unsigned(index)))}; }
+    TONDO_KERNEL static Sequence at(Int seed, Int index) {
+        return {seed, as_signed(detail::reversed(as_unsigned(index)))};
+    }
 
     /// Two numbers in [0, 1). For one `use`, the first 2^k indices stratify the square.
     TONDO_KERNEL Vec2<Float> pair(Int use) const {

@@ -57,7 +57,8 @@ Image<float> read_radiance(const std::filesystem::path& path) {
 Environment::Environment(const Options& options, bool has_own_light) {
     const auto intensity = static_cast<float>(options.env_intensity);
     data_.tint = splat(intensity);
-    const Transform turn = Transform::rotation({0, 1, 0}, -options.env_rotation) * rotation_between(options.world_up, Axis::y);
+    const Transform turn =
+        Transform::rotation({0, 1, 0}, -options.env_rotation) * rotation_between(options.world_up, Axis::y);
     data_.map_from_world = Affine(turn);
     data_.world_from_map = Affine(turn.inverse());
     if (const auto* const color = std::get_if<Color>(&options.env)) {

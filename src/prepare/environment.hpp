@@ -5,7 +5,8 @@
 
 namespace tondo {
 
-/// The light from all around that the options ask for: prefiltered for the rasteriser, and ready to be sampled by rays or for the ground.
+/// The light from all around that the options ask for: prefiltered for the rasteriser, and ready to be sampled by rays
+/// or for the ground.
 class Environment {
 public:
     /// `automatic` gives the studio unless `has_own_light`.

@@ -64,7 +64,8 @@ MeshFrame MeshFrame::around(std::span<const Primitive> primitives) {
     return frame;
 }
 
-Geometry::Geometry(const Primitive& primitive, std::span<const std::uint32_t> order, const MeshFrame& frame, int tangent_uv_set)
+Geometry::Geometry(const Primitive& primitive, std::span<const std::uint32_t> order, const MeshFrame& frame,
+                   int tangent_uv_set)
     : topology_(primitive.topology) {
     const bool wants_tangents = tangent_uv_set != none && topology_ == Topology::triangles &&
                                 std::cmp_less(tangent_uv_set, primitive.uv_sets.size()) &&

@@ -49,8 +49,10 @@ struct MeshFrame {
 
 class Geometry {
 public:
-    /// Keeps the elements of `order`, in that order. If `tangent_uv_set` is not `none`, missing tangents are made for it.
-    Geometry(const Primitive& primitive, std::span<const std::uint32_t> order, const MeshFrame& frame, int tangent_uv_set);
+    /// Keeps the elements of `order`, in that order. If `tangent_uv_set` is not `none`, missing tangents are made for
+    /// it.
+    Geometry(const Primitive& primitive, std::span<const std::uint32_t> order, const MeshFrame& frame,
+             int tangent_uv_set);
 
     Topology topology() const { return topology_; }
     int element_count() const { return static_cast<int>(elements_.size()); }

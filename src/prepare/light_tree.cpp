@@ -21,8 +21,12 @@ struct Item {
 
 Item item_of(const Emitter<float>& emitter, int index) {
     const LampValues<float>& lamp = emitter.lamp;
-    Item item{.axis = lamp.backward * -1.F, .spread = pi, .reach = pi / 2, .power = luminance(lamp.intensity),
-              .inverse_range2 = lamp.inverse_range2, .emitter = index};
+    Item item{.axis = lamp.backward * -1.F,
+              .spread = pi,
+              .reach = pi / 2,
+              .power = luminance(lamp.intensity),
+              .inverse_range2 = lamp.inverse_range2,
+              .emitter = index};
     if (emitter.sides == 0) {
         item.bounds.add(convert<double>(lamp.position - lamp.radius));
         item.bounds.add(convert<double>(lamp.position + lamp.radius));
@@ -32,7 +36,8 @@ Item item_of(const Emitter<float>& emitter, int index) {
         }
         return item;
     }
-    for (const Vec3f& edge : {Vec3f{}, lamp.backward, emitter.second_edge}) item.bounds.add(convert<double>(lamp.position + edge));
+    for (const Vec3f& edge : {Vec3f{}, lamp.backward, emitter.second_edge})
+        item.bounds.add(convert<double>(lamp.position + edge));
     const Vec3d normal = cross(convert<double>(lamp.backward), convert<double>(emitter.second_edge));
     item.axis = convert<float>(normalize(normal));
     item.spread = abs(emitter.sides) == 2 ? pi : 0;
@@ -83,7 +88,8 @@ std::size_t split(std::span<Item> items) {
         double power = 0;
     };
     const auto bin_of = [&](const Item& item) {
-        return std::min(static_cast<int>((item.bounds.center()[axis] - centers.low[axis]) / size[axis] * bin_count), bin_count - 1);
+        return std::min(static_cast<int>((item.bounds.center()[axis] - centers.low[axis]) / size[axis] * bin_count),
+                        bin_count - 1);
     };
     std::array<Bin, bin_count> bins;
     for (const Item& item : items) {

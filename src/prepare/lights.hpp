@@ -12,7 +12,7 @@ struct PlacedLight {
     Light light;
     Vec3d position{};
     Vec3d backward{};     ///< A unit vector against the way that it shines.
-    Vec3d up{0, 1, 0};  ///< Turns an area light about that.
+    Vec3d up{0, 1, 0};    ///< Turns an area light about that.
     bool is_own = false;  ///< It is the scene's, not the options'.
 
     LightData in(const ShadingSpace& space) const;

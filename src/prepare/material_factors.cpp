@@ -44,20 +44,33 @@ ExtraValues<float> extra_values_of(const Material& material) {
 
 const Texture& texture_of(const Material& material, Map map) {
     // In the order of `Map`.
-    constexpr std::array<Texture Material::*, map_count> members{
-        &Material::base_color_texture, &Material::normal_texture, &Material::metallic_roughness_texture, &Material::emission_texture,
-        &Material::occlusion_texture, &Material::specular_glossiness_texture, &Material::specular_color_texture,
-        &Material::diffuse_transmission_color_texture, &Material::sheen_color_texture, &Material::specular_strength_texture,
-        &Material::transmission_texture, &Material::thickness_texture, &Material::diffuse_transmission_texture,
-        &Material::clearcoat_texture, &Material::clearcoat_roughness_texture, &Material::clearcoat_normal_texture,
-        &Material::sheen_roughness_texture, &Material::iridescence_texture, &Material::iridescence_thickness_texture,
-        &Material::anisotropy_texture};
+    constexpr std::array<Texture Material::*, map_count> members{&Material::base_color_texture,
+                                                                 &Material::normal_texture,
+                                                                 &Material::metallic_roughness_texture,
+                                                                 &Material::emission_texture,
+                                                                 &Material::occlusion_texture,
+                                                                 &Material::specular_glossiness_texture,
+                                                                 &Material::specular_color_texture,
+                                                                 &Material::diffuse_transmission_color_texture,
+                                                                 &Material::sheen_color_texture,
+                                                                 &Material::specular_strength_texture,
+                                                                 &Material::transmission_texture,
+                                                                 &Material::thickness_texture,
+                                                                 &Material::diffuse_transmission_texture,
+                                                                 &Material::clearcoat_texture,
+                                                                 &Material::clearcoat_roughness_texture,
+                                                                 &Material::clearcoat_normal_texture,
+                                                                 &Material::sheen_roughness_texture,
+                                                                 &Material::iridescence_texture,
+                                                                 &Material::iridescence_thickness_texture,
+                                                                 &Material::anisotropy_texture};
     return material.*members[static_cast<std::size_t>(map)];
 }
 
 MaterialData factors_of(const Material& material) {
     const auto absorption = [&](float remaining) {
-        return material.attenuation_distance > 0 ? -std::log(clamp(remaining, 1e-6F, 1)) / material.attenuation_distance : 0;
+        return material.attenuation_distance > 0 ? -std::log(clamp(remaining, 1e-6F, 1)) / material.attenuation_distance
+                                                 : 0;
     };
     MaterialData data{.workflow = material.workflow,
                       .features = features_of(material),
@@ -110,7 +123,8 @@ std::vector<std::vector<Map>> families_of(const Material& material) {
 int tangent_uv_set(const Material& material) {
     const Features features = features_of(material);
     if (material.normal_texture && material.workflow != Workflow::unlit) return material.normal_texture.uv_set;
-    if (material.clearcoat_normal_texture && features.has(Feature::clearcoat)) return material.clearcoat_normal_texture.uv_set;
+    if (material.clearcoat_normal_texture && features.has(Feature::clearcoat))
+        return material.clearcoat_normal_texture.uv_set;
     return features.has(Feature::anisotropy) ? material.anisotropy_texture.uv_set : none;
 }
 

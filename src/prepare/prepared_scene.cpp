@@ -99,7 +99,9 @@ PreparedScene::MeshKeys PreparedScene::prepare_mesh(const Scene& scene, const Mo
         mesh.geometries.resize(primitives.size());
         parallel_for(primitives.size(), [&](std::size_t index) {
             if (key == 0) orders[index] = spatial_order(primitives[index]);
-            mesh.geometries[index] = std::make_unique<Geometry>(primitives[index], orders[index], frame, tangent_uv_set(material_of(scene, primitives[index].material)));
+            mesh.geometries[index] =
+                std::make_unique<Geometry>(primitives[index], orders[index], frame,
+                                           tangent_uv_set(material_of(scene, primitives[index].material)));
         });
     }
     return keys;
@@ -117,7 +119,8 @@ void PreparedScene::add_draws(const Scene& scene, const Moments& moments, std::s
         const MeshKeys& meshes = meshes_[mesh_of_node[index]];
         const auto key_at = [&](std::size_t moment, std::size_t part, const Transform& instance) {
             const PreparedMesh& mesh = meshes[moment % meshes.size()];
-            const Transform& world_from_node = mesh.placements.empty() ? moments.poses[moment].world_from_node[index] : mesh.placements[part];
+            const Transform& world_from_node =
+                mesh.placements.empty() ? moments.poses[moment].world_from_node[index] : mesh.placements[part];
             return DrawKey{mesh.geometries[part].get(), world_from_node * instance * mesh.mesh_from_frame};
         };
         for (std::size_t part = 0; part < meshes[0].geometries.size(); ++part) {
@@ -126,9 +129,12 @@ void PreparedScene::add_draws(const Scene& scene, const Moments& moments, std::s
                 Draw draw = make_draw(scene, *key.geometry, scene.meshes[node.mesh].primitives[part].material);
                 draw.object = objects.of_node[index];
                 draw.world_from_mesh = key.world_from_mesh;
-                draw.mesh_unit = std::cbrt(std::abs((moments.middle().world_from_node[index] * instance).determinant()));
-                for (std::size_t moment = 0; moment < moments.poses.size() && middle > 0; ++moment) draw.motion.push_back(key_at(moment, part, instance));
-                if (std::ranges::count(draw.motion, key) == std::ssize(draw.motion)) draw.motion = std::vector<DrawKey>();
+                draw.mesh_unit =
+                    std::cbrt(std::abs((moments.middle().world_from_node[index] * instance).determinant()));
+                for (std::size_t moment = 0; moment < moments.poses.size() && middle > 0; ++moment)
+                    draw.motion.push_back(key_at(moment, part, instance));
+                if (std::ranges::count(draw.motion, key) == std::ssize(draw.motion))
+                    draw.motion = std::vector<DrawKey>();
                 add(std::move(draw));
             }
         }
@@ -142,11 +148,14 @@ void PreparedScene::add_lamps() {
     for (const auto& [light, position, backward, up, is_own] : lights_) {
         if (light.type != LightType::area) continue;
         const auto radiance = static_cast<float>(light.intensity / (light.size.x * light.size.y));
-        lamps_.materials.push_back({.base_color = {0, 0, 0, 1}, .specular_strength = 0, .emission = light.color * radiance});
+        lamps_.materials.push_back(
+            {.base_color = {0, 0, 0, 1}, .specular_strength = 0, .emission = light.color * radiance});
         const Transform frame = Transform::look_at({}, -backward, up);
         // The square faces its +Y.
-        lamps_.draws.push_back({.geometry = lamps_.square.get(), .material = &lamps_.materials.back(),
-                                .world_from_mesh = {frame.x * light.size.x, -frame.z * light.size.x, frame.y * light.size.y, position}});
+        lamps_.draws.push_back(
+            {.geometry = lamps_.square.get(),
+             .material = &lamps_.materials.back(),
+             .world_from_mesh = {frame.x * light.size.x, -frame.z * light.size.x, frame.y * light.size.y, position}});
     }
 }
 

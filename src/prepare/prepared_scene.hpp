@@ -23,8 +23,8 @@ struct Draw {
     const MaterialData* material = nullptr;
     Transform world_from_mesh;
     std::vector<DrawKey> motion;  ///< Empty if it stands still.
-    double mesh_unit = 1;  ///< The length in the world of the unit that the mesh was modelled in.
-    std::uint32_t object = 0;  ///< Its value in the id pass.
+    double mesh_unit = 1;         ///< The length in the world of the unit that the mesh was modelled in.
+    std::uint32_t object = 0;     ///< Its value in the id pass.
     /// Every element of the scene has a number, from 1. The draw's are consecutive.
     std::int32_t first_element = 0;
     AlphaMode alpha_mode = AlphaMode::opaque;  ///< Also `opaque` if its alpha turns out to be 1 everywhere.

@@ -56,7 +56,8 @@ void cut_beams(std::span<Beam> beams, int depth, std::vector<Vec3f>& directions)
     const int axis = spread.x > spread.y ? 0 : 1;
     std::ranges::stable_sort(beams, {}, [&](const Beam& beam) { return beam.direction[axis]; });
     std::size_t count = 1;
-    for (float before = beams[0].irradiance; count + 1 < beams.size() && before + beams[count].irradiance / 2 < total / 2; ++count) {
+    for (float before = beams[0].irradiance;
+         count + 1 < beams.size() && before + beams[count].irradiance / 2 < total / 2; ++count) {
         before += beams[count].irradiance;
     }
     cut_beams(beams.first(count), depth - 1, directions);
@@ -70,7 +71,9 @@ SkyStorage::SkyStorage(const Image<float>& panorama)
     const int side = 1 << depth_;
     Image<float> cells = resample(filtered_brightness(panorama), {side, side});
     const auto row_of = [&](int y) { return std::span(cells.at(0, y), side); };
-    const auto row_area = [&](int y) { return std::sin((to_float(y) + 0.5F) * pi / to_float(side)) * (pi / 2) / to_float(side * side); };
+    const auto row_area = [&](int y) {
+        return std::sin((to_float(y) + 0.5F) * pi / to_float(side)) * (pi / 2) / to_float(side * side);
+    };
     const auto integral = [&] {
         double sum = 0;
         for (int y = 0; y < side; ++y) sum += std::reduce(row_of(y).begin(), row_of(y).end(), 0.0) * row_area(y);
@@ -92,14 +95,15 @@ SkyStorage::SkyStorage(const Image<float>& panorama)
         parallel_for(std::size_t{1} << level, [&](std::size_t row) {
             const int y = static_cast<int>(row);
             for (int x = 0; x < 1 << level; ++x) {
-                quads_[SkyTable::level_start(level) + (y << level) + x] = {child(2 * x, 2 * y), child(2 * x + 1, 2 * y),
-                                                                           child(2 * x, 2 * y + 1), child(2 * x + 1, 2 * y + 1)};
+                quads_[SkyTable::level_start(level) + (y << level) + x] = {
+                    child(2 * x, 2 * y), child(2 * x + 1, 2 * y), child(2 * x, 2 * y + 1), child(2 * x + 1, 2 * y + 1)};
             }
         });
     }
 }
 
-SplitSky split_sky(const EnvironmentData& environment, const SkyTable& table, const Transform& world_from_frame, int depth) {
+SplitSky split_sky(const EnvironmentData& environment, const SkyTable& table, const Transform& world_from_frame,
+                   int depth) {
     constexpr int sample_count = 4096;
     const Affine to_world(world_from_frame);
     const Affine to_frame(world_from_frame.inverse());
@@ -107,7 +111,8 @@ SplitSky split_sky(const EnvironmentData& environment, const SkyTable& table, co
     SplitSky sky;
     const auto add = [&](const SkySample<float>& sample) {
         const Vec3f direction = to_frame.vector(sample.direction);
-        const float irradiance = luminance(sample.radiance) * direction.z / (sample_count * (sample.density + direction.z / pi));
+        const float irradiance =
+            luminance(sample.radiance) * direction.z / (sample_count * (sample.density + direction.z / pi));
         if (!(direction.z > 0 && irradiance > 0)) return;
         beams.push_back({direction, irradiance});
         sky.irradiance += irradiance;

@@ -27,6 +27,7 @@ struct SplitSky {
 };
 
 /// Cuts at the median of the light, `depth` times over (Debevec 2005). `world_from_frame` is a rotation.
-SplitSky split_sky(const EnvironmentData& environment, const SkyTable& table, const Transform& world_from_frame, int depth);
+SplitSky split_sky(const EnvironmentData& environment, const SkyTable& table, const Transform& world_from_frame,
+                   int depth);
 
 }  // namespace tondo

@@ -17,8 +17,12 @@ public:
         const ExtraLobes<TwinFloats>& lobes = surface_.extra;
         Color gloss = surface_.specular;
         if (has(Feature::solid_glass)) gloss = gloss + glass_albedo() * lobes.glass_share;
-        Color sum = (surface_.diffuse + lobes.sheen * TwinFloats(0.5F)) * sky(surface_.normal, 1) + gloss * in_lobe(gloss_normal(), surface_.roughness);
-        if (has(Feature::sheen)) sum = sum + lobes.sheen * sky(mirrored(surface_.to_eye, surface_.normal), max(lobes.sheen_roughness, 0.6F)) * TwinFloats(0.5F);
+        Color sum = (surface_.diffuse + lobes.sheen * TwinFloats(0.5F)) * sky(surface_.normal, 1) +
+                    gloss * in_lobe(gloss_normal(), surface_.roughness);
+        if (has(Feature::sheen))
+            sum = sum + lobes.sheen *
+                            sky(mirrored(surface_.to_eye, surface_.normal), max(lobes.sheen_roughness, 0.6F)) *
+                            TwinFloats(0.5F);
         if (has(Feature::clearcoat)) sum = sum + in_lobe(lobes.coat_normal, lobes.coat_roughness) * lobes.coat;
         if (has(Feature::translucency)) sum = sum + lobes.translucent * sky(-surface_.normal, 1);
         return sum;
@@ -31,7 +35,8 @@ public:
         const ExtraValues<TwinFloats>& values = material_.extra;
         const TwinFloats depth = values.thickness * static_cast<float>(draw_.draw->mesh_unit);
         const auto seen_for = [&](const TwinFloats& ior) {
-            return seen_along(refracted(surface_.to_eye, surface_.normal, ior), depth * static_cast<float>(1 / view_.space.unit));
+            return seen_along(refracted(surface_.to_eye, surface_.normal, ior),
+                              depth * static_cast<float>(1 / view_.space.unit));
         };
         Color seen = seen_for(values.ior);
         if (any(values.dispersion > 0)) {
@@ -46,11 +51,13 @@ public:
     /// A narrow and a wide blur of the light on the surface stand in for the walk's long tail.
     Color from_below() const {
         const Vec3<TwinFloats> projected = Affine(view_.projection).point(position_);
-        const TwinFloats pixels_per_unit = focal_length() * static_cast<float>(1 / view_.space.unit) / (view_.is_orthographic ? 1 : projected.z);
+        const TwinFloats pixels_per_unit =
+            focal_length() * static_cast<float>(1 / view_.space.unit) / (view_.is_orthographic ? 1 : projected.z);
         Color light;
         for (int channel = 0; channel < 3; ++channel) {
             const TwinFloats radius = pixels_per_unit * draw_.draw->material->subsurface_radius[channel];
-            const Vec4<TwinFloats> sum = lighting_.below_surfaces->at(pixel_of(position_), radius) + lighting_.below_surfaces->at(pixel_of(position_), 4 * radius);
+            const Vec4<TwinFloats> sum = lighting_.below_surfaces->at(pixel_of(position_), radius) +
+                                         lighting_.below_surfaces->at(pixel_of(position_), 4 * radius);
             light[channel] = select(sum.w > 1e-6F, sum.xyz()[channel] / sum.w, sky(surface_.normal, 1)[channel]);
         }
         return material_.base_color * light * surface_.extra.subsurface;
@@ -58,7 +65,9 @@ public:
 
 private:
     bool has(Features features) const { return surface_.features.has(features); }
-    float focal_length() const { return static_cast<float>(length(Vec3d{view_.projection.x.y, view_.projection.y.y, view_.projection.z.y})); }
+    float focal_length() const {
+        return static_cast<float>(length(Vec3d{view_.projection.x.y, view_.projection.y.y, view_.projection.z.y}));
+    }
 
     Color sky(const Vec3<TwinFloats>& direction, const TwinFloats& roughness) const {
         const EnvironmentData& environment = *lighting_.environment;
@@ -67,7 +76,8 @@ private:
     }
 
     Color in_lobe(const Vec3<TwinFloats>& normal, const TwinFloats& roughness) const {
-        return sky(dominant_direction(normal, surface_.to_eye, abs(dot(normal, surface_.to_eye)), roughness), roughness);
+        return sky(dominant_direction(normal, surface_.to_eye, abs(dot(normal, surface_.to_eye)), roughness),
+                   roughness);
     }
 
     /// A stretched lobe is read with the normal bent towards the plane across its grooves (McAuley 2015).
@@ -75,10 +85,13 @@ private:
         if (!has(Feature::anisotropy)) return surface_.normal;
         const Vec3<TwinFloats> groove = cross(surface_.normal, surface_.extra.grain);
         const Vec3<TwinFloats> bent = unit(surface_.to_eye - groove * dot(surface_.to_eye, groove));
-        return unit(mix(bent, surface_.normal, square(square(1 - material_.extra.anisotropy * (1 - surface_.roughness)))));
+        return unit(
+            mix(bent, surface_.normal, square(square(1 - material_.extra.anisotropy * (1 - surface_.roughness)))));
     }
 
-    Color glass_albedo() const { return surface_.extra.glass_fresnel.albedo(lighting_.albedos.ggx(surface_.cos_eye, surface_.roughness)); }
+    Color glass_albedo() const {
+        return surface_.extra.glass_fresnel.albedo(lighting_.albedos.ggx(surface_.cos_eye, surface_.roughness));
+    }
 
     Vec2<TwinFloats> pixel_of(const Vec3<TwinFloats>& point) const {
         const Vec3<TwinFloats> projected = Affine(view_.projection).point(point);
@@ -89,7 +102,8 @@ private:
     Color seen_along(const Vec3<TwinFloats>& direction, const TwinFloats& distance) const {
         // Refraction spreads light less than reflection off the same facets does.
         const TwinFloats roughness = surface_.extra.glass_roughness * (has(Feature::solid_glass) ? 0.6F : 1.F);
-        const Vec4<TwinFloats> scene = lighting_.behind_glass->at(pixel_of(position_ + direction * distance), square(roughness) * (0.25F * to_float(view_.size.height)));
+        const Vec4<TwinFloats> scene = lighting_.behind_glass->at(
+            pixel_of(position_ + direction * distance), square(roughness) * (0.25F * to_float(view_.size.height)));
         return scene.xyz() + sky(direction, roughness) * (1 - scene.w);
     }
 
@@ -103,8 +117,9 @@ private:
 
 }  // namespace
 
-Color reflect_surroundings(const DrawView& draw, const View& view, const Lighting& lighting, const Vec3<TwinFloats>& position,
-                           const MaterialPoint<TwinFloats>& material, const Reflectance<TwinFloats>& surface) {
+Color reflect_surroundings(const DrawView& draw, const View& view, const Lighting& lighting,
+                           const Vec3<TwinFloats>& position, const MaterialPoint<TwinFloats>& material,
+                           const Reflectance<TwinFloats>& surface) {
     const Surroundings surroundings(draw, view, lighting, position, material, surface);
     Color radiance = surroundings.reflected() * material.occlusion;
     if (surface.features.has(any_glass)) radiance = radiance + surroundings.through_glass();

@@ -61,12 +61,14 @@ public:
         const Ints plain_bytes = backdrop.color ? display_bytes(spread<Floats>(*backdrop.color), 1) : Ints(0);
         tile_.for_each_block([&](int block) __attribute__((always_inline)) {
             const Floats shadow = shadow_behind(block);
-            if (is_plain && all(shadow == 0) && layers.first_opaque(block) == none && layers.first_blended(block) == none) {
+            if (is_plain && all(shadow == 0) && layers.first_opaque(block) == none &&
+                layers.first_blended(block) == none) {
                 write_display(block, plain_bytes);
             } else {
                 Premultiplied pixel = composite<Samples>(layers, block);
                 if (finish_.ground) pixel.alpha = mix(pixel.alpha, Floats(1), shadow);
-                if (backdrop.is_environment && any(pixel.alpha < 1)) pixel = {pixel.color + sky_behind(block) * (1 - pixel.alpha), 1};
+                if (backdrop.is_environment && any(pixel.alpha < 1))
+                    pixel = {pixel.color + sky_behind(block) * (1 - pixel.alpha), 1};
                 finish_block(block, pixel);
             }
         });
@@ -76,8 +78,9 @@ public:
         tile_.for_each_block([&](int block) {
             const Vec4<Floats> rgba = read_block(color, block);
             const Floats shadow = shadow_behind(block);
-            finish_block(block, sky.empty() ? Premultiplied{rgba.xyz(), mix(rgba.w, Floats(1), shadow)}
-                                            : Premultiplied{rgba.xyz() + read_block(sky, block).xyz() * (1 - shadow), 1});
+            finish_block(block, sky.empty()
+                                    ? Premultiplied{rgba.xyz(), mix(rgba.w, Floats(1), shadow)}
+                                    : Premultiplied{rgba.xyz() + read_block(sky, block).xyz() * (1 - shadow), 1});
         });
     }
 
@@ -119,7 +122,8 @@ private:
     Vec4<Floats> read_block(const Image<float>& image, int block) const {
         std::array<std::array<float, lane_count>, 4> channels{};
         for_each_pixel(block, [&](int lane, int x, int y) {
-            for (int channel = 0; channel < image.channels; ++channel) channels[channel][lane] = image.at(x, y)[channel];
+            for (int channel = 0; channel < image.channels; ++channel)
+                channels[channel][lane] = image.at(x, y)[channel];
         });
         return {load(channels[0].data()), load(channels[1].data()), load(channels[2].data()), load(channels[3].data())};
     }
@@ -169,7 +173,8 @@ void finish_tile(const SceneView& seen, const Tile& tile, const Layers& layers, 
     with_sample_count(seen.grid.samples(), [&]<int Samples>() { finisher.finish<Samples>(layers); });
 }
 
-void finish_picture(const SceneView& seen, const Image<float>& color, const Image<float>& sky, const Finish& finish, Frame& frame) {
+void finish_picture(const SceneView& seen, const Image<float>& color, const Image<float>& sky, const Finish& finish,
+                    Frame& frame) {
     parallel_for(seen.grid.tile_count(), [&](std::size_t index) {
         const Tile tile = seen.grid.tile(static_cast<int>(index));
         TileFinisher(seen, tile, finish, frame).finish(color, sky);

@@ -29,6 +29,7 @@ void finish_tile(const SceneView& seen, const Tile& tile, const Layers& layers, 
 
 /// The same for a whole picture that is already blended. `color` is premultiplied RGBA. `sky`, unless it is empty, is
 /// the RGB that the environment adds where it shows.
-void finish_picture(const SceneView& seen, const Image<float>& color, const Image<float>& sky, const Finish& finish, Frame& frame);
+void finish_picture(const SceneView& seen, const Image<float>& color, const Image<float>& sky, const Finish& finish,
+                    Frame& frame);
 
 }  // namespace tondo

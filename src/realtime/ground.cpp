@@ -25,10 +25,12 @@ public:
 
     /// `light` is homogeneous, in the ground's frame. `irradiance(position)` takes a position in `space()`.
     template <class Irradiance>
-    void paint(const Vec3d& light, bool is_distant, int samples, const Irradiance& irradiance, Image<float>& blocked, Image<float>* total) {
+    void paint(const Vec3d& light, bool is_distant, int samples, const Irradiance& irradiance, Image<float>& blocked,
+               Image<float>* total) {
         // From the light, through each point, onto the floor.
         Transform cast{{light.z, 0, 0}, {0, light.z, 0}, {-light.x, -light.y, -1}, {0, 0, light.z}};
-        if (is_distant) cast = {{1, 0, 0}, {0, 1, 0}, {-light.x / light.z, -light.y / light.z, -0.25 / height_}, {0, 0, 0.5}};
+        if (is_distant)
+            cast = {{1, 0, 0}, {0, 1, 0}, {-light.x / light.z, -light.y / light.z, -0.25 / height_}, {0, 0, 0.5}};
         view_.is_orthographic = is_distant;
         view_.projection = Transform{.x = {side / 2.0, 0, 0}, .y = {0, side / 2.0, 0}} * cast * ground_from_space_;
 
@@ -58,7 +60,8 @@ private:
     static void add_block(Image<float>& image, const Vec2<int>& at, Floats values) {
         const LaneArray<float> lanes = values;
         for (int row = 0; row < block_height; ++row) {
-            for (int column = 0; column < block_width; ++column) *image.at(at.x + column, at.y + row) += lanes[row * block_width + column];
+            for (int column = 0; column < block_width; ++column)
+                *image.at(at.x + column, at.y + row) += lanes[row * block_width + column];
         }
     }
 
@@ -86,18 +89,26 @@ Float ease(Float value) {
 
 Ground::Ground(const PreparedScene& scene, Axis up) {
     const Transform turn = rotation_between(Axis::z, up);
-    const Vec3d size = each(turn.inverse().vector(scene.bounds().size()), [](double length) { return std::abs(length); });
+    const Vec3d size =
+        each(turn.inverse().vector(scene.bounds().size()), [](double length) { return std::abs(length); });
     const double radius = std::max(1.3 * std::hypot(size.x, size.y) / 2 + 1.2 * size.z, 1e-30);
-    world_from_ground_ = Transform::translation(scene.bounds().center() - turn.z * (size.z / 2)) * turn * Transform::scaling(radius);
+    world_from_ground_ =
+        Transform::translation(scene.bounds().center() - turn.z * (size.z / 2)) * turn * Transform::scaling(radius);
     footprint_ = Vec2d{size.x, size.y} / (2 * radius);
     height_ = std::max(size.z / radius, 1e-6);
 
     ShadowPainter painter(scene, world_from_ground_, height_);
     // Each direction costs a pass over the triangles, so a large scene gets half as many.
-    const SplitSky sky = split_sky(scene.environment().data(), scene.environment().sky_table(), turn, scene.groups().size() * lane_count < 2048 ? 7 : 6);
+    const SplitSky sky = split_sky(scene.environment().data(), scene.environment().sky_table(), turn,
+                                   scene.groups().size() * lane_count < 2048 ? 7 : 6);
     Image<float> blocked = filled(0);
     for (const Vec3f& direction : sky.directions) {
-        painter.paint(convert<double>(direction), true, 1, [&](const auto& /*position*/) { return Floats(sky.irradiance / static_cast<float>(sky.directions.size())); }, blocked, nullptr);
+        painter.paint(
+            convert<double>(direction), true, 1,
+            [&](const auto& /*position*/) {
+                return Floats(sky.irradiance / static_cast<float>(sky.directions.size()));
+            },
+            blocked, nullptr);
     }
     blocked = resample(resample(blocked, {side / 4, side / 4}), {side, side});
 
@@ -105,11 +116,13 @@ Ground::Ground(const PreparedScene& scene, Axis up) {
     for (const PlacedLight& placed : scene.lights()) {
         const LightData light = placed.in(painter.space());
         const bool is_distant = light.type == LightType::directional;
-        const Vec3d place = painter.ground_from_space().vector(convert<double>(is_distant ? light.backward : light.position));
+        const Vec3d place =
+            painter.ground_from_space().vector(convert<double>(is_distant ? light.backward : light.position));
         if (place.z <= 1e-3) continue;
         const auto irradiance = [&](const Vec3<Floats>& position) {
             const Incidence<Floats> incidence = incidence_at(light, position);
-            return incidence.falloff * luminance(light.intensity) * dot(incidence.to_light, spread<Floats>(convert<float>(turn.z)));
+            return incidence.falloff * luminance(light.intensity) *
+                   dot(incidence.to_light, spread<Floats>(convert<float>(turn.z)));
         };
         painter.paint(place, is_distant, 4, irradiance, blocked, &total);
     }
@@ -126,13 +139,15 @@ Ground::Ground(const PreparedScene& scene, Axis up) {
 double Ground::reach(const Vec3d& direction, const Vec3d& origin) const {
     const double margin = 0.15 * height_ + 0.1 * std::max(footprint_.x, footprint_.y);
     return dot(direction, world_from_ground_.origin - origin) +
-           std::hypot(dot(direction, world_from_ground_.x) * (footprint_.x + margin), dot(direction, world_from_ground_.y) * (footprint_.y + margin));
+           std::hypot(dot(direction, world_from_ground_.x) * (footprint_.x + margin),
+                      dot(direction, world_from_ground_.y) * (footprint_.y + margin));
 }
 
 Ground::Seen::Seen(const Ground& ground, const View& view) : shadow_(ground.shadow_), size_(view.size) {
     const Transform from_view = view.space.from(ground.world_from_ground_).inverse();
     const Transform from_pixel = from_view * view.projection.inverse();
-    origin_ = Affine(view.is_orthographic ? Transform{from_pixel.x, from_pixel.y, from_pixel.origin} : Transform{{}, {}, from_view.origin});
+    origin_ = Affine(view.is_orthographic ? Transform{from_pixel.x, from_pixel.y, from_pixel.origin}
+                                          : Transform{{}, {}, from_view.origin});
     direction_ = Affine(view.is_orthographic ? Transform{{}, {}, from_pixel.z} : from_pixel);
 }
 
@@ -154,7 +169,10 @@ Floats Ground::Seen::shadow_at(const Vec2<Floats>& pixel) const {
         const Floats from_start = place + to_float(count / 2);
         return ease((min(from_start, to_float(count - 1) - from_start) - 0.5F) / (0.12F * to_float(count)));
     };
-    return select(is_on_floor, mix(in_row(0), in_row(1), y - floor(y)) * inside(pixel.x, size_.width) * inside(pixel.y, size_.height), Floats(0));
+    return select(
+        is_on_floor,
+        mix(in_row(0), in_row(1), y - floor(y)) * inside(pixel.x, size_.width) * inside(pixel.y, size_.height),
+        Floats(0));
 }
 
 }  // namespace tondo

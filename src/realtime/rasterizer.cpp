@@ -37,7 +37,8 @@ Lighting Rasterizer::lighting_in(const ShadingSpace& space) {
     return lighting;
 }
 
-void Rasterizer::for_each_tile(const SceneView& seen, const BinningRules& rules, const std::function<void(int, Worker&)>& work) {
+void Rasterizer::for_each_tile(const SceneView& seen, const BinningRules& rules,
+                               const std::function<void(int, Worker&)>& work) {
     {
         const StageTimer timer(stats_, "geometry");
         bin_scene(scene_, seen.view, seen.grid, rules, bins_);
@@ -59,7 +60,8 @@ void Rasterizer::draw_color(const View& view, int samples, const Finish& finish,
         white.whitens = true;
         lighting.below_surfaces = &below_surfaces.emplace(draw_pyramid(view, {}, Feature::subsurface, white));
     }
-    if (scene_.features().has(any_glass)) lighting.behind_glass = &behind_glass.emplace(draw_pyramid(view, any_glass, {}, lighting));
+    if (scene_.features().has(any_glass))
+        lighting.behind_glass = &behind_glass.emplace(draw_pyramid(view, any_glass, {}, lighting));
     draw_lit(view, samples, rules_, lighting, finish, frame);
 }
 
@@ -73,7 +75,8 @@ ScreenPyramid Rasterizer::draw_pyramid(const View& view, Features without, Featu
     return ScreenPyramid(std::move(frame.linear));
 }
 
-void Rasterizer::draw_lit(const View& view, int samples, const BinningRules& rules, const Lighting& lighting, const Finish& finish, Frame& frame) {
+void Rasterizer::draw_lit(const View& view, int samples, const BinningRules& rules, const Lighting& lighting,
+                          const Finish& finish, Frame& frame) {
     const SceneView seen(scene_, view, samples);
     for_each_tile(seen, rules, [&](int index, Worker& worker) {
         const Tile tile = seen.grid.tile(index);

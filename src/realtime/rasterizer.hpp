@@ -33,9 +33,11 @@ private:
     };
 
     Lighting lighting_in(const ShadingSpace& space);
-    void draw_lit(const View& view, int samples, const BinningRules& rules, const Lighting& lighting, const Finish& finish, Frame& frame);
+    void draw_lit(const View& view, int samples, const BinningRules& rules, const Lighting& lighting,
+                  const Finish& finish, Frame& frame);
     ScreenPyramid draw_pyramid(const View& view, Features without, Features only, const Lighting& lighting);
-    void for_each_tile(const SceneView& seen, const BinningRules& rules, const std::function<void(int tile, Worker&)>& work);
+    void for_each_tile(const SceneView& seen, const BinningRules& rules,
+                       const std::function<void(int tile, Worker&)>& work);
 
     const PreparedScene& scene_;
     Stats& stats_;

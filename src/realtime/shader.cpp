@@ -25,21 +25,27 @@ namespace {
     const bool is_lit_from_behind = reflectance.features.has(any_transmission);
     if (!any(share * (is_lit_from_behind ? 1 : dot(reflectance.normal, to_light)) > 0)) return;
     if (source.shadow.depths != nullptr) {
-        const Vec3<TwinFloats> side = is_lit_from_behind ? surface.normal * copysign(TwinFloats(1), dot(surface.normal, to_light)) : surface.normal;
+        const Vec3<TwinFloats> side = is_lit_from_behind
+                                          ? surface.normal * copysign(TwinFloats(1), dot(surface.normal, to_light))
+                                          : surface.normal;
         share *= lit_share(source.shadow, surface.position, side);
         if (!any(share > 0)) return;
     }
-    radiance = radiance + scatter(reflectance, {}, to_light, TwinMask(true)).total() * spread<TwinFloats>(source.light.intensity) * share;
+    radiance = radiance + scatter(reflectance, {}, to_light, TwinMask(true)).total() *
+                              spread<TwinFloats>(source.light.intensity) * share;
 }
 
-Vec3<TwinFloats> lit_radiance(const DrawView& draw, const SurfacePoint<TwinFloats>& surface, const MaterialPoint<TwinFloats>& material,
-                              const View& view, const Lighting& lighting) {
-    const Vec3<TwinFloats> to_eye = view.is_orthographic ? spread<TwinFloats>(convert<float>(-view.forward)) : -unit(surface.position);
+Vec3<TwinFloats> lit_radiance(const DrawView& draw, const SurfacePoint<TwinFloats>& surface,
+                              const MaterialPoint<TwinFloats>& material, const View& view, const Lighting& lighting) {
+    const Vec3<TwinFloats> to_eye =
+        view.is_orthographic ? spread<TwinFloats>(convert<float>(-view.forward)) : -unit(surface.position);
     const Features features = lighting.whitens ? Features() : draw.draw->material->features;
     Reflectance<TwinFloats> reflectance;
     find_reflectance(material, features, to_eye, material.extra.ior, lighting.albedos, reflectance);
-    Vec3<TwinFloats> radiance = material.emission + (features ? reflect_surroundings(draw, view, lighting, surface.position, material, reflectance)
-                                                              : reflect_environment(*lighting.environment, reflectance) * material.occlusion);
+    Vec3<TwinFloats> radiance =
+        material.emission + (features
+                                 ? reflect_surroundings(draw, view, lighting, surface.position, material, reflectance)
+                                 : reflect_environment(*lighting.environment, reflectance) * material.occlusion);
     for (const Lighting::Source& source : lighting.sources) add_light(source, surface, reflectance, radiance);
     return radiance;
 }

@@ -32,20 +32,25 @@ std::vector<int> find_cameras(const Scene& scene, const std::string& choice) {
     fail<UsageError>("--camera {}: the scene's cameras are numbered 0 to {}", choice, nodes.size() - 1);
 }
 
-std::vector<Camera> scene_cameras(const Scene& scene, const Pose& pose, const Options& options) {
+std::vector<Camera> scene_cameras(const Scene& scene, const Moments& moments, const Options& options) {
     std::vector<Camera> cameras;
     for (const int node : find_cameras(scene, options.camera)) {
         const Projection& own = scene.cameras[scene.nodes[node].camera].projection;
-        cameras.push_back({pose.world_from_node[node], chosen_projection(options).value_or(own)});
+        Camera& camera =
+            cameras.emplace_back(moments.middle().world_from_node[node], chosen_projection(options).value_or(own));
+        for (const Pose& pose : moments.poses) camera.motion.push_back(pose.world_from_node[node]);
+        if (std::ranges::count(camera.motion, camera.world_from_camera) == std::ssize(camera.motion))
+            camera.motion.clear();
     }
     return cameras;
 }
 
 }  // namespace
 
-std::vector<Camera> choose_cameras(const Scene& scene, const Pose& pose, const Extent& extent, const Options& options) {
+std::vector<Camera> choose_cameras(const Scene& scene, const Moments& moments, const Extent& extent,
+                                   const Options& options) {
     if (!options.views.empty()) return read_views(options).cameras;
-    if (!options.camera.empty()) return scene_cameras(scene, pose, options);
+    if (!options.camera.empty()) return scene_cameras(scene, moments, options);
     return frame_scene(extent, options);
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "scene/pose.hpp"
+#include "prepare/shutter.hpp"
 #include "tondo/options.hpp"
 
 namespace tondo {
@@ -17,7 +17,8 @@ struct Extent {
 };
 
 /// The views that `options` ask for: at least one.
-std::vector<Camera> choose_cameras(const Scene& scene, const Pose& pose, const Extent& extent, const Options& options);
+std::vector<Camera> choose_cameras(const Scene& scene, const Moments& moments, const Extent& extent,
+                                   const Options& options);
 
 /// What `fov`, `ortho` or `intrinsics` asks for. It replaces the projection of any camera from a file.
 std::optional<Projection> chosen_projection(const Options& options);

@@ -13,7 +13,9 @@
 namespace tondo {
 
 constexpr std::string_view names_of(Mode /*type*/) { return "raster|path"; }
-constexpr std::string_view names_of(Pass /*type*/) { return "color|depth|distance|normal|position|albedo|id|uv|luminance|chromaticity"; }
+constexpr std::string_view names_of(Pass /*type*/) {
+    return "color|depth|distance|normal|position|albedo|id|uv|luminance|chromaticity";
+}
 constexpr std::string_view names_of(PixelFilter /*type*/) { return "box|gaussian"; }
 constexpr std::string_view names_of(ToneCurve /*type*/) { return "neutral|aces|agx|reinhard|none"; }
 constexpr std::string_view names_of(FileFormat /*type*/) { return "png|jpg|webp|exr|npy|rgba"; }

@@ -22,13 +22,18 @@ void start_at(const fs::path& folder, std::variant<Choices...>& value) {
     std::visit([&](auto& choice) { start_at(folder, choice); }, value);
 }
 
+template <class T>
+constexpr bool is_list = false;
+template <class T>
+constexpr bool is_list<std::vector<T>> = true;
+
 template <class Type, Type Options::* member>
 constexpr OptionEntry make_entry(std::string_view name, const Declaration& declaration) {
     return {
         .name = name,
         .declaration = declaration,
         .is_boolean = std::is_same_v<Type, bool>,
-        .is_list = requires(Type list) { list.capacity(); } && !std::is_same_v<Type, std::string>,
+        .is_list = is_list<Type>,
         .form = [] { return form_of(Type{}); },
         .spell = [](const Options& options) { return spell(options.*member); },
         .parse =

@@ -58,7 +58,8 @@ void validate(const Options& options) {
     std::vector<std::string_view> passes = split(names_of(Pass{}), "|");
     for (const LightPathPass& pass : options.lpe) passes.emplace_back(pass.name);
     for (const PassChoice& pass : options.pass) {
-        if (std::ranges::count(passes, spell(pass)) == 0) fail<UsageError>("--pass: {}", unknown_word("pass", spell(pass), passes));
+        if (std::ranges::count(passes, spell(pass)) == 0)
+            fail<UsageError>("--pass: {}", unknown_word("pass", spell(pass), passes));
     }
     if (options.eye && options.target && length(*options.eye - *options.target) == 0) {
         throw UsageError("--eye and --target are the same point");

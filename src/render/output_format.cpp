@@ -7,26 +7,15 @@
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "image/encode.hpp"
-#include "render/names.hpp"
+#include "render/frame_passes.hpp"
+#include "render/values.hpp"
 
 namespace tondo {
 namespace {
 
-bool holds(FileFormat format, Pass pass) {
-    switch (pass) {
-        case Pass::color:
-        case Pass::normal:
-        case Pass::albedo:
-            return true;
-        case Pass::depth:
-        case Pass::distance:
-        case Pass::id:
-        case Pass::uv:
-            return holds_floats(format) || format == FileFormat::png;  // in 16 bits
-        case Pass::position:
-            return holds_floats(format);
-    }
-    return false;
+bool holds(FileFormat format, const PassChoice& pass) {
+    const bool fits_16_bits = pass != PassChoice(Pass::position);
+    return holds_floats(format) || is_picture(pass) || (format == FileFormat::png && fits_16_bits);
 }
 
 }  // namespace
@@ -47,9 +36,9 @@ FileFormat output_format(const std::filesystem::path& path, const Options& optio
     return static_cast<FileFormat>(found - known.begin());
 }
 
-void check_format_holds(FileFormat format, Pass pass, Size size) {
+void check_format_holds(FileFormat format, const PassChoice& pass, Size size) {
     if (!holds(format, pass)) {
-        fail<UsageError>("{} cannot hold the {} pass; use {}exr or npy", name_of(format), name_of(pass),
+        fail<UsageError>("{} cannot hold the {} pass; use {}exr or npy", name_of(format), spell(pass),
                          holds(FileFormat::png, pass) ? "png, " : "");
     }
     if (format == FileFormat::webp && std::max(size.width, size.height) > largest_webp_side) {

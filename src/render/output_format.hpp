@@ -14,7 +14,7 @@ namespace tondo {
 FileFormat output_format(const std::filesystem::path& path, const Options& options);
 
 /// Throws `UsageError`, naming formats that would do, if `format` cannot hold `pass` or an image of `size`.
-void check_format_holds(FileFormat format, Pass pass, Size size);
+void check_format_holds(FileFormat format, const PassChoice& pass, Size size);
 
 /// The one form of the colour pass that `format` is written from.
 ColorForms color_forms_for(FileFormat format);

@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "image/tone_curves.hpp"
 #include "math/srgb.hpp"
 #include "tondo/vector.hpp"
 
@@ -64,6 +65,22 @@ Image<std::uint8_t> quantize_albedo(const Image<float>& albedo, int channels) {
     return to_8_bits(albedo, channels, [](Vec3d rgb) {
         return Vec3d{exact_srgb_from_linear(rgb.x), exact_srgb_from_linear(rgb.y), exact_srgb_from_linear(rgb.z)};
     });
+}
+
+Image<std::uint8_t> quantize_light(const Image<float>& light, int channels, ToneCurve curve) {
+    Image<std::uint8_t> image(light.size, channels);
+    parallel_ranges(image.size.area(), grain, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t pixel = begin; pixel < end; ++pixel) {
+            const float* const source = &light.values[light.channels * pixel];
+            const float alpha = light.channels == 4 ? source[3] : 1;
+            const Vec3f color = light.channels == 4 ? Vec3f{source[0], source[1], source[2]} : splat(source[0]);
+            const Vec3f shown = apply_tone_curve(curve, color / max(alpha, 1e-20F));
+            const std::int32_t bytes =
+                pack_bytes(srgb_level(shown.x), srgb_level(shown.y), srgb_level(shown.z), linear_level(alpha));
+            std::memcpy(&image.values[channels * pixel], &bytes, channels);
+        }
+    });
+    return image;
 }
 
 Image<std::uint16_t> quantize_lengths(const Image<float>& lengths, double scale) {

@@ -1,10 +1,10 @@
 #pragma once
 
-// The passes as integers, for the formats that hold no floats. None is tone-mapped, and 0 still means no surface.
+// The passes as integers, for the formats that hold no floats. Only light is tone-mapped, and 0 still means no surface.
 
 #include <cstdint>
 
-#include "tondo/image.hpp"
+#include "tondo/options.hpp"
 
 namespace tondo {
 
@@ -13,6 +13,9 @@ Image<std::uint8_t> quantize_normals(const Image<float>& normals, int channels);
 
 /// sRGB, as RGB or, with 4 `channels`, opaque RGBA.
 Image<std::uint8_t> quantize_albedo(const Image<float>& albedo, int channels);
+
+/// Grey, or premultiplied RGBA, as the colour pass is shown.
+Image<std::uint8_t> quantize_light(const Image<float>& light, int channels, ToneCurve curve);
 
 /// Each length times `scale`. Throws `Error`, with a scale that would fit, if one does not.
 Image<std::uint16_t> quantize_lengths(const Image<float>& lengths, double scale);

@@ -5,8 +5,11 @@
 #include "realtime/passes.hpp"
 #include "realtime/rasterizer.hpp"
 #include "render/cameras.hpp"
+#include "render/frame_passes.hpp"
 #include "render/metering.hpp"
 #include "scene/validate.hpp"
+#include "tondo/error.hpp"
+#include "trace/path_tracer.hpp"
 
 namespace tondo {
 namespace {
@@ -16,15 +19,14 @@ void shape(Image<T>& image, bool is_wanted, Size size, int channels) {
     image.reshape(is_wanted ? size : Size{}, channels);
 }
 
-/// The same view through fewer pixels.
-View thumbnail_of(const View& view) {
+/// The size, and the camera, of the same view through fewer pixels.
+std::pair<Size, Camera> thumbnail_of(Size size, Camera camera) {
     constexpr double longest_side = 128;
-    const double scale = std::min(1.0, longest_side / std::max(view.size.width, view.size.height));
-    View small = view;
-    small.size = {static_cast<int>(std::ceil(view.size.width * scale)),
-                  static_cast<int>(std::ceil(view.size.height * scale))};
-    small.projection = Transform{.x = {scale, 0, 0}, .y = {0, scale, 0}} * view.projection;
-    return small;
+    const double scale = std::min(1.0, longest_side / std::max(size.width, size.height));
+    if (auto* const lens = std::get_if<Intrinsics>(&camera.projection))
+        *lens = {lens->fx * scale, lens->fy * scale, lens->cx * scale, lens->cy * scale};
+    return {{static_cast<int>(std::ceil(size.width * scale)), static_cast<int>(std::ceil(size.height * scale))},
+            camera};
 }
 
 }  // namespace
@@ -33,35 +35,42 @@ struct Renderer::State {
     Scene scene;
     Options options;
     Stats stats;
-    Pose pose;
-    PreparedScene prepared;
-    Rasterizer rasterizer;
+    Moments moments{scene, options};
+    PreparedScene prepared{scene, moments, options};
+    Rasterizer rasterizer{prepared, options, stats};
+    std::optional<PathTracer> tracer;
+    std::optional<Ground> ground;
     Image<float> photograph;
     std::optional<float> exposure;
+    ProgressMonitor monitor;
 
-    State(Scene new_scene, Options new_options)
-        : scene(std::move(new_scene)),
-          options(std::move(new_options)),
-          pose(pose_scene(scene, options.time)),
-          prepared(scene, pose, options),
-          rasterizer(prepared, options, stats) {
+    State(Scene new_scene, Options new_options) : scene(std::move(new_scene)), options(std::move(new_options)) {
         if (const auto* const path = std::get_if<std::filesystem::path>(&options.background)) {
             photograph = resample_to_cover(read_radiance(*path), options.size);
         }
+        if (options.ground && !prepared.bounds().empty()) ground.emplace(prepared, options.world_up);
         stats.counts["draws"] = prepared.draws().size();
         for (const Draw& draw : prepared.draws()) stats.counts["elements"] += draw.geometry->element_count();
     }
 
-    bool wants(Pass pass) const { return std::ranges::find(options.pass, pass) != options.pass.end(); }
+    bool wants(const PassChoice& pass) const { return std::ranges::count(chosen_passes(options), pass) > 0; }
 
-    Backdrop backdrop() const {
-        Backdrop backdrop{.is_environment = options.background == BackgroundChoice(BackgroundPreset::env),
-                          .photograph = photograph.empty() ? nullptr : &photograph};
-        if (const auto* const color = std::get_if<Color>(&options.background)) backdrop.color = color->rgb;
-        return backdrop;
+    Radiance trace(const Camera& camera, const Options& terms, float factor, const ProgressMonitor& watcher) {
+        if (!tracer) tracer.emplace(prepared, stats);
+        return tracer->render(camera, terms, factor, watcher);
     }
 
-    float choose_exposure(const View& view) {
+    Finish finish_for(const View& view) const {
+        Finish finish{*exposure,
+                      options.tonemap,
+                      {.is_environment = options.background == BackgroundChoice(BackgroundPreset::env),
+                       .photograph = photograph.empty() ? nullptr : &photograph}};
+        if (const auto* const color = std::get_if<Color>(&options.background)) finish.backdrop.color = color->rgb;
+        if (ground) finish.ground.emplace(*ground, view);
+        return finish;
+    }
+
+    float choose_exposure(const Camera& camera) {
         if (const auto* const stops = std::get_if<double>(&options.exposure))
             return static_cast<float>(std::exp2(*stops));
         const std::span<const PlacedLight> lights = prepared.lights();
@@ -69,22 +78,45 @@ struct Renderer::State {
             prepared.environment().is_dark() && !lights.empty() && std::ranges::all_of(lights, &PlacedLight::is_own);
         if (options.exposure == ExposureChoice(ExposurePreset::unset) && !has_only_own_light) return 1;
 
-        const View small = thumbnail_of(view);
+        const auto [size, small] = thumbnail_of(options.size, camera);
+        if (options.mode != Mode::raster) {
+            return meter_exposure(
+                trace(small, {.size = size, .spp = 16, .bounces = options.bounces, .adaptive = false, .denoise = false},
+                      1, {})
+                    .color);
+        }
         Frame probe;
-        probe.linear.reshape(small.size, 4);
-        rasterizer.draw_color(small, 1, {}, probe);
+        probe.linear.reshape(size, 4);
+        rasterizer.draw_color(View(small, size, prepared.bounds()), 1, {}, probe);
         return meter_exposure(probe.linear);
+    }
+
+    void render_light(const Camera& camera, const View& view, Frame& frame) {
+        if (!exposure) exposure = choose_exposure(camera);
+        if (options.mode == Mode::raster) return rasterizer.draw_color(view, options.aa, finish_for(view), frame);
+
+        Radiance radiance = trace(camera, options, *exposure, monitor);
+        if (!frame.color.empty() || !frame.linear.empty())
+            finish_picture(SceneView(prepared, view, 1), radiance.color, radiance.sky, finish_for(view), frame);
+        for (std::size_t pass = 0; pass < options.lpe.size(); ++pass) {
+            Image<float>& image = frame.light_paths[options.lpe[pass].name] = std::move(radiance.light_paths[pass]);
+            for (std::size_t index = 0; index < image.values.size(); ++index)
+                image.values[index] *= index % 4 == 3 ? 1 : *exposure;
+        }
     }
 
     void render(const Camera& camera, Frame& frame, ColorForms forms) {
         const View view(camera, options.size, prepared.bounds());
+        shape(frame.luminance, wants(Pass::luminance), view.size, 1);
+        shape(frame.chromaticity, wants(Pass::chromaticity), view.size, 3);
         shape(frame.color, wants(Pass::color) && forms.display, view.size, 4);
-        shape(frame.linear, wants(Pass::color) && forms.linear, view.size, 4);
-        if (!frame.color.empty() || !frame.linear.empty()) {
-            if (!exposure) exposure = choose_exposure(view);
-            rasterizer.draw_color(view, options.aa, {*exposure, options.tonemap, backdrop()}, frame);
-        }
+        shape(frame.linear, (wants(Pass::color) && forms.linear) || wants(Pass::luminance) || wants(Pass::chromaticity),
+              view.size, 4);
+        frame.light_paths.clear();
+        if (!frame.color.empty() || !frame.linear.empty() || !options.lpe.empty()) render_light(camera, view, frame);
+        measure_color(frame);
 
+        // They are the same in every mode, and the rasteriser finds them soonest.
         bool wants_geometry = false;
         for_each_geometric_pass(frame, [&](Pass pass, auto& image, int channels) {
             shape(image, wants(pass), view.size, channels);
@@ -100,6 +132,8 @@ Renderer::Renderer(Scene scene, Options options) {
     {
         const StageTimer timer(stats, "prepare");
         validate(options);
+        if (options.mode == Mode::raster && !options.lpe.empty())
+            throw UsageError("--lpe needs paths to sort: add --mode path");
         with_threads(options.threads, [&] {
             validate(scene);
             state_ = std::make_unique<State>(std::move(scene), std::move(options));
@@ -114,8 +148,12 @@ Renderer::~Renderer() = default;
 
 std::vector<Camera> Renderer::cameras() const {
     const PreparedScene& prepared = state_->prepared;
-    const auto reach = [&](const Vec3d& direction) { return prepared.reach(direction, prepared.bounds().center()); };
-    return choose_cameras(state_->scene, state_->pose, {prepared.bounds(), reach}, state_->options);
+    const auto reach = [&](const Vec3d& direction) {
+        const double of_scene = prepared.reach(direction, prepared.bounds().center());
+        return state_->ground ? std::max(of_scene, state_->ground->reach(direction, prepared.bounds().center()))
+                              : of_scene;
+    };
+    return choose_cameras(state_->scene, state_->moments, {prepared.bounds(), reach}, state_->options);
 }
 
 Frame Renderer::render(const Camera& camera) {
@@ -127,6 +165,8 @@ Frame Renderer::render(const Camera& camera) {
 void Renderer::render(const Camera& camera, Frame& frame, ColorForms forms) {
     with_threads(state_->options.threads, [&] { state_->render(camera, frame, forms); });
 }
+
+void Renderer::set_monitor(ProgressMonitor monitor) { state_->monitor = std::move(monitor); }
 
 std::map<std::uint32_t, std::string> Renderer::object_names() const { return state_->prepared.object_names(); }
 

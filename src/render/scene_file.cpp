@@ -89,7 +89,8 @@ public:
     void add_model(TomlTable& table) {
         const fs::path path = file_.path.parent_path() / table.require<fs::path>("file");
         file_.models.push_back({
-            .source = {path, table.find<ModelFormat>("format"), table.spell("scene", false).value_or(""), table.spell("variant", false).value_or("")},
+            .source = {path, table.find<ModelFormat>("format"), table.spell("scene", false).value_or(""),
+                       table.spell("variant", false).value_or("")},
             .up = table.find<Axis>("up"),
             .placement = read_placement(table, model_name(path)),
             .place = table.place("file"),

@@ -15,7 +15,7 @@ struct ModelSource {
     std::filesystem::path path;
     std::optional<ModelFormat> format;  ///< Without it, by extension.
     std::string scene;                  ///< Of a glTF file,
-    std::string variant;  ///< and of its materials.
+    std::string variant;                ///< and of its materials.
     auto operator<=>(const ModelSource&) const = default;
 };
 

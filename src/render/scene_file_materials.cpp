@@ -60,9 +60,11 @@ void read_dielectric(TomlTable& table, Material& material) {
     material.attenuation_distance = get_float(table, "attenuation_distance", 1, Range::above(0));
     material.dispersion = get_float(table, "dispersion", 0, Range::between(0, 20));
     material.diffuse_transmission = get_fraction(table, "diffuse_transmission", material.diffuse_transmission_texture);
-    material.diffuse_transmission_color = get_color(table, "diffuse_transmission_color", material.diffuse_transmission_color_texture, material.base_color.xyz());
+    material.diffuse_transmission_color = get_color(
+        table, "diffuse_transmission_color", material.diffuse_transmission_color_texture, material.base_color.xyz());
     material.subsurface = get_float(table, "subsurface", 0, fraction);
-    const std::vector<double> radius = table.numbers("subsurface_radius", 3, material.subsurface_radius.x, Range::above(0));
+    const std::vector<double> radius =
+        table.numbers("subsurface_radius", 3, material.subsurface_radius.x, Range::above(0));
     material.subsurface_radius = convert<float>(Vec3d{radius[0], radius[1], radius[2]});
 }
 
@@ -71,13 +73,17 @@ void read_layers(TomlTable& table, Material& material) {
     material.clearcoat_roughness = get_fraction(table, "clearcoat_roughness", material.clearcoat_roughness_texture);
     material.clearcoat_normal_scale = get_float(table, "clearcoat_normal_scale", 1, Range::coordinates());
     material.sheen_color = get_color(table, "sheen_color", material.sheen_color_texture, {});
-    material.sheen_roughness = get_float(table, "sheen_roughness", material.sheen_roughness_texture ? 1 : 0.5F, fraction);
+    material.sheen_roughness =
+        get_float(table, "sheen_roughness", material.sheen_roughness_texture ? 1 : 0.5F, fraction);
     material.iridescence = get_fraction(table, "iridescence", material.iridescence_texture);
     material.iridescence_ior = get_float(table, "iridescence_ior", material.iridescence_ior, Range::between(1, 10));
-    material.iridescence_thickness = get_float(table, "iridescence_thickness", material.iridescence_thickness, Range::amount());
-    material.iridescence_thickness_min = get_float(table, "iridescence_thickness_min", material.iridescence_thickness_min, Range::amount());
+    material.iridescence_thickness =
+        get_float(table, "iridescence_thickness", material.iridescence_thickness, Range::amount());
+    material.iridescence_thickness_min =
+        get_float(table, "iridescence_thickness_min", material.iridescence_thickness_min, Range::amount());
     material.anisotropy = get_fraction(table, "anisotropy", material.anisotropy_texture);
-    material.anisotropy_rotation = static_cast<float>(to_radians(table.get("anisotropy_rotation", 0.0, Range::coordinates())));
+    material.anisotropy_rotation =
+        static_cast<float>(to_radians(table.get("anisotropy_rotation", 0.0, Range::coordinates())));
 }
 
 constexpr auto texture_keys = std::to_array<std::pair<std::string_view, Texture Material::*>>({

@@ -7,9 +7,9 @@
 #include <cmath>
 
 #include "base/fail.hpp"
-#include "trace/light_paths.hpp"
 #include "base/files.hpp"
 #include "math/srgb.hpp"
+#include "trace/light_paths.hpp"
 
 namespace tondo {
 namespace {
@@ -190,7 +190,8 @@ std::string spell(const std::vector<PassChoice>& value) {
 
 std::string spell(const std::vector<LightPathPass>& value) {
     std::string text;
-    for (const auto& [name, expression] : value) text += formatted("{}{}={}", text.empty() ? "" : ",", name, expression);
+    for (const auto& [name, expression] : value)
+        text += formatted("{}{}={}", text.empty() ? "" : ",", name, expression);
     return text;
 }
 
@@ -228,7 +229,9 @@ void check(const std::vector<double>& value, const Range& range) {
 void check(const std::vector<LightPathPass>& value, const Range& /*range*/) {
     for (const LightPathPass& pass : value) {
         // It goes into paths, and into the names of an EXR file's channels.
-        const auto is_plain = [](unsigned char letter) { return letter >= 0x80 || std::isalnum(letter) != 0 || letter == '_' || letter == '-'; };
+        const auto is_plain = [](unsigned char letter) {
+            return letter >= 0x80 || std::isalnum(letter) != 0 || letter == '_' || letter == '-';
+        };
         if (pass.name.empty() || pass.name.size() > 128 || !std::ranges::all_of(pass.name, is_plain)) {
             fail<UsageError>("'{}' cannot name a pass: use up to 128 letters, digits, _ and -", pass.name);
         }

@@ -59,11 +59,14 @@ void check_material(const Scene& scene, const Material& material) {
     check_finite("a colour", material.base_color, material.specular, material.emission);
     check_finite("a factor", material.metallic, material.roughness, material.glossiness, material.normal_scale,
                  material.occlusion_strength, material.alpha_cutoff);
-    check_finite("a colour", material.specular_color, material.attenuation_color, material.diffuse_transmission_color, material.sheen_color);
-    check_finite("a factor", material.ior, material.specular_strength, material.transmission, material.thickness, material.attenuation_distance, material.dispersion,
-                 material.diffuse_transmission, material.clearcoat, material.clearcoat_roughness, material.clearcoat_normal_scale, material.sheen_roughness,
-                 material.iridescence, material.iridescence_ior, material.iridescence_thickness, material.iridescence_thickness_min, material.anisotropy,
-                 material.anisotropy_rotation, material.subsurface, material.subsurface_radius);
+    check_finite("a colour", material.specular_color, material.attenuation_color, material.diffuse_transmission_color,
+                 material.sheen_color);
+    check_finite("a factor", material.ior, material.specular_strength, material.transmission, material.thickness,
+                 material.attenuation_distance, material.dispersion, material.diffuse_transmission, material.clearcoat,
+                 material.clearcoat_roughness, material.clearcoat_normal_scale, material.sheen_roughness,
+                 material.iridescence, material.iridescence_ior, material.iridescence_thickness,
+                 material.iridescence_thickness_min, material.anisotropy, material.anisotropy_rotation,
+                 material.subsurface, material.subsurface_radius);
     for_each_texture(material, [&](const Texture& texture) {
         if (!texture) return;
         check_index("image", texture.image, scene.images.size());

@@ -99,15 +99,19 @@ TONDO_KERNEL Vec3<Float> reflect_environment(const EnvironmentData& environment,
     const Vec3<Float> tint = spread<Float>(environment.tint);
     if (environment.levels == nullptr) return (surface.diffuse + surface.specular) * tint;
     return (surface.diffuse * diffuse_radiance(environment, surface.normal) +
-            surface.specular * glossy_radiance(environment, dominant_direction(surface.normal, surface.to_eye, surface.cos_eye, surface.roughness), surface.roughness)) *
+            surface.specular *
+                glossy_radiance(environment,
+                                dominant_direction(surface.normal, surface.to_eye, surface.cos_eye, surface.roughness),
+                                surface.roughness)) *
            tint;
 }
 
 template <Lane Float>
 TONDO_KERNEL Vec3<Float> panorama_radiance(const EnvironmentData& environment, const Vec2<Float>& uv) {
     const auto [width, height] = environment.panorama_size;
-    return spread<Float>(environment.tint) * filter_radiance<Float>(environment.panorama, 0, width + 2, uv.x * to_float(width) + 0.5F,
-                                         uv.y * to_float(height) + 0.5F);
+    return spread<Float>(environment.tint) * filter_radiance<Float>(environment.panorama, 0, width + 2,
+                                                                    uv.x * to_float(width) + 0.5F,
+                                                                    uv.y * to_float(height) + 0.5F);
 }
 
 /// What is seen along `direction`.

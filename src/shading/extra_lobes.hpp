@@ -67,7 +67,8 @@ TONDO_KERNEL void add_solid_glass(const Reflectance<Float>& surface, Float odds,
 }  // namespace detail
 
 template <Lane Float>
-Scattering<Float> scatter_layers(const Reflectance<Float>& surface, const LobeOdds<Float>& odds, const Vec3<Float>& to_light, const MaskOf<Float>& highlights) {
+Scattering<Float> scatter_layers(const Reflectance<Float>& surface, const LobeOdds<Float>& odds,
+                                 const Vec3<Float>& to_light, const MaskOf<Float>& highlights) {
     using namespace detail;
     const Features features = surface.features;
     const ExtraLobes<Float>& lobes = surface.extra;
@@ -76,11 +77,13 @@ Scattering<Float> scatter_layers(const Reflectance<Float>& surface, const LobeOd
 
     if (features.has(Feature::sheen)) {
         const Float cos_half = dot(surface.normal, unit(surface.to_eye + to_light));
-        sum.diffuse = sum.diffuse + lobes.sheen_color * sheen_reflectance(surface.cos_eye, saturate(cos_light), cos_half, lobes.sheen_roughness);
+        sum.diffuse = sum.diffuse + lobes.sheen_color * sheen_reflectance(surface.cos_eye, saturate(cos_light),
+                                                                          cos_half, lobes.sheen_roughness);
     }
     if (features.has(Feature::clearcoat)) {
         const auto facets = Microfacets<Float>::isotropic(lobes.coat_normal, lobes.coat_roughness);
-        const LobeValue<Float> lobe = facets.reflection(surface.to_eye, lobes.coat_cos_eye, to_light, facets.reflection_bound(lobes.coat_cos_eye));
+        const LobeValue<Float> lobe = facets.reflection(surface.to_eye, lobes.coat_cos_eye, to_light,
+                                                        facets.reflection_bound(lobes.coat_cos_eye));
         add_gloss(lobe, splat(coat_fresnel(lobes, lobe.cos_half)), odds.coat, facets.is_smooth, highlights, sum);
     }
     if (features.has(Feature::translucency)) {
@@ -90,7 +93,8 @@ Scattering<Float> scatter_layers(const Reflectance<Float>& surface, const LobeOd
     }
     if (features.has(Feature::thin_glass)) {
         const Microfacets<Float> facets = glass_facets(surface);
-        add_gloss(facets.reflection(surface.to_eye, surface.cos_eye, flipped(to_light, surface.normal), facets.reflection_bound(surface.cos_eye)),
+        add_gloss(facets.reflection(surface.to_eye, surface.cos_eye, flipped(to_light, surface.normal),
+                                    facets.reflection_bound(surface.cos_eye)),
                   lobes.glass * lobes.glass_gain, odds.glass, facets.is_smooth, MaskOf<Float>(false), sum);
     }
     if (features.has(Feature::solid_glass)) add_solid_glass(surface, odds.glass, to_light, highlights, sum);
@@ -98,7 +102,8 @@ Scattering<Float> scatter_layers(const Reflectance<Float>& surface, const LobeOd
 }
 
 template <Lane Float>
-ScatteringSample<Float> sample_layers(const Reflectance<Float>& surface, const LobeOdds<Float>& odds, const Vec2<Float>& numbers, const Float& choice) {
+ScatteringSample<Float> sample_layers(const Reflectance<Float>& surface, const LobeOdds<Float>& odds,
+                                      const Vec2<Float>& numbers, const Float& choice) {
     using namespace detail;
     using Condition = MaskOf<Float>;
     const Features features = surface.features;
@@ -122,28 +127,33 @@ ScatteringSample<Float> sample_layers(const Reflectance<Float>& surface, const L
     falls_in(odds.diffuse);
 
     Condition crosses = is_translucent || dives;
-    Vec3<Float> direction = Basis<Float>::around(surface.normal).to_outer(by_cosine(u)) * select(crosses, Float(-1), Float(1));
+    Vec3<Float> direction =
+        Basis<Float>::around(surface.normal).to_outer(by_cosine(u)) * select(crosses, Float(-1), Float(1));
     Condition is_smooth = dives;
     Vec3<Float> smooth_weight = splat(lobes.subsurface / odds.subsurface);
-    const auto take = [&](Condition lanes, Condition smooth, const Vec3<Float>& way, const Vec3<Float>& weight) __attribute__((always_inline)) {
-        direction = select(lanes, way, direction);
-        is_smooth = is_smooth || (lanes && smooth);
-        smooth_weight = select(lanes, weight, smooth_weight);
-    };
+    const auto take = [&](Condition lanes, Condition smooth, const Vec3<Float>& way, const Vec3<Float>& weight)
+                          __attribute__((always_inline)) {
+                              direction = select(lanes, way, direction);
+                              is_smooth = is_smooth || (lanes && smooth);
+                              smooth_weight = select(lanes, weight, smooth_weight);
+                          };
 
     if (any(is_gloss)) {
         const Microfacets<Float> facets = gloss_facets(surface);
-        take(is_gloss, facets.is_smooth, facets.sample_reflection(surface.to_eye, surface.cos_eye, u), surface.fresnel.at(surface.cos_eye) / odds.gloss);
+        take(is_gloss, facets.is_smooth, facets.sample_reflection(surface.to_eye, surface.cos_eye, u),
+             surface.fresnel.at(surface.cos_eye) / odds.gloss);
     }
     if (any(is_coat)) {
         const auto facets = Microfacets<Float>::isotropic(lobes.coat_normal, lobes.coat_roughness);
-        take(is_coat, facets.is_smooth, facets.sample_reflection(surface.to_eye, lobes.coat_cos_eye, u), splat(coat_fresnel(lobes, lobes.coat_cos_eye) / odds.coat));
+        take(is_coat, facets.is_smooth, facets.sample_reflection(surface.to_eye, lobes.coat_cos_eye, u),
+             splat(coat_fresnel(lobes, lobes.coat_cos_eye) / odds.coat));
     }
     Condition is_straight = no;
     if (any(is_glass)) {
         const Microfacets<Float> facets = glass_facets(surface);
         const bool is_thin = features.has(Feature::thin_glass);
-        const Vec3<Float> facet = facets.sample_facet(surface.to_eye, u, is_thin ? facets.reflection_bound(surface.cos_eye) : Float(1));
+        const Vec3<Float> facet =
+            facets.sample_facet(surface.to_eye, u, is_thin ? facets.reflection_bound(surface.cos_eye) : Float(1));
         const Vec3<Float> back = mirrored(surface.to_eye, facet);
         if (is_thin) {
             take(is_glass, facets.is_smooth, flipped(back, surface.normal), lobes.glass / odds.glass);
@@ -153,7 +163,8 @@ ScatteringSample<Float> sample_layers(const Reflectance<Float>& surface, const L
             const Vec3<Float> reflected = glass_reflectance(lobes, saturate(dot(surface.to_eye, facet)));
             const Condition passes = choice >= largest(reflected);
             take(is_glass, facets.is_smooth, select(passes, refracted(surface.to_eye, facet, lobes.eta), back),
-                 select(passes, lobes.glass / square(lobes.eta), reflected / largest(reflected)) * (lobes.glass_share / odds.glass));
+                 select(passes, lobes.glass / square(lobes.eta), reflected / largest(reflected)) *
+                     (lobes.glass_share / odds.glass));
             crosses = crosses || (is_glass && passes);
         }
     }
@@ -165,7 +176,8 @@ ScatteringSample<Float> sample_layers(const Reflectance<Float>& surface, const L
         const Condition may_sink = height > 0 || Condition(!features.has(any_transmission));
         is_valid = (!is_coat && is_valid) || (is_coat && may_sink && dot(direction, lobes.coat_normal) > 0);
     }
-    return {direction, weigh(scatter_layers(surface, odds, direction, no), is_valid, is_smooth, smooth_weight), crosses, is_straight, dives};
+    return {direction, weigh(scatter_layers(surface, odds, direction, no), is_valid, is_smooth, smooth_weight), crosses,
+            is_straight, dives};
 }
 
 }  // namespace tondo

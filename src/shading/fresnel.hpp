@@ -11,7 +11,8 @@ TONDO_KERNEL Float normal_reflectance(Float eta) {
     return square((eta - 1) / (eta + 1));
 }
 
-/// The cosine beyond the interface, by Snell's law; 0 where all light is reflected. `eta` is the far index over the near.
+/// The cosine beyond the interface, by Snell's law; 0 where all light is reflected. `eta` is the far index over the
+/// near.
 template <Lane Float>
 TONDO_KERNEL Float refracted_cosine(Float cosine, Float eta) {
     return sqrt(max(Float(0), 1 - (1 - square(cosine)) / square(eta)));
@@ -33,12 +34,14 @@ TONDO_KERNEL Vec3<Float> refracted(const Vec3<Float>& to_eye, const Vec3<Float>&
     return unit((normal * cosine - to_eye) / eta - normal * refracted_cosine(cosine, eta));
 }
 
-/// The reflectance of a film of index `eta` and `thickness` in nanometres, on a base that would reflect `base` at normal
-/// incidence. Airy's sum is integrated over the spectrum in Fourier space (Belcour and Barla 2017).
+/// The reflectance of a film of index `eta` and `thickness` in nanometres, on a base that would reflect `base` at
+/// normal incidence. Airy's sum is integrated over the spectrum in Fourier space (Belcour and Barla 2017).
 template <Lane Float>
 Vec3<Float> film_reflectance(Float cosine, Float eta, Float thickness, const Vec3<Float>& base) {
     const Float cos_inside = refracted_cosine(cosine, eta);
-    const auto schlick = [](Float ratio, Float at) { return mix(normal_reflectance(ratio), Float(1), grazing_weight(at)); };
+    const auto schlick = [](Float ratio, Float at) {
+        return mix(normal_reflectance(ratio), Float(1), grazing_weight(at));
+    };
     const Float top = schlick(eta, cosine);
 
     // The eye's response to fringes of a path difference, from Gaussians that fit the colour-matching functions.

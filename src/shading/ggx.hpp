@@ -73,7 +73,9 @@ struct Microfacets {
     TONDO_KERNEL Vec3<Float> sample_facet(const Vec3<Float>& to_eye, const Vec2<Float>& u, Float bound) const {
         const Basis<Float> basis =
             is_stretched ? Basis<Float>{tangent, cross(normal, tangent), normal} : Basis<Float>::around(normal);
-        const auto stretch = [&](const Vec3<Float>& v) { return unit(Vec3<Float>{v.x * alpha_along, v.y * alpha, v.z}); };
+        const auto stretch = [&](const Vec3<Float>& v) {
+            return unit(Vec3<Float>{v.x * alpha_along, v.y * alpha, v.z});
+        };
         const Vec3<Float> eye = stretch(basis.to_local(to_eye));
         return select(is_smooth, normal, basis.to_outer(stretch(on_cap(u, 1 + bound * eye.z) + eye)));
     }

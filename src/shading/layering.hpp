@@ -1,6 +1,7 @@
 #pragma once
 
-// Shares the light out among the layers of a material with features, from the top down, as glTF's extensions stack them.
+// Shares the light out among the layers of a material with features, from the top down, as glTF's extensions stack
+// them.
 
 #include "shading/reflectance.hpp"
 
@@ -11,7 +12,8 @@ namespace detail {
 // Each of these returns the share of the light that goes on to the layers below.
 
 template <Lane Float>
-TONDO_KERNEL Float lay_coat(const ExtraValues<Float>& values, const AlbedoTables& albedos, Reflectance<Float>& surface) {
+TONDO_KERNEL Float lay_coat(const ExtraValues<Float>& values, const AlbedoTables& albedos,
+                            Reflectance<Float>& surface) {
     ExtraLobes<Float>& lobes = surface.extra;
     lobes.coat_normal = values.coat_normal;
     lobes.coat_roughness = values.coat_roughness;
@@ -23,7 +25,8 @@ TONDO_KERNEL Float lay_coat(const ExtraValues<Float>& values, const AlbedoTables
 }
 
 template <Lane Float>
-TONDO_KERNEL Float lay_sheen(const ExtraValues<Float>& values, Float share, const AlbedoTables& albedos, Reflectance<Float>& surface) {
+TONDO_KERNEL Float lay_sheen(const ExtraValues<Float>& values, Float share, const AlbedoTables& albedos,
+                             Reflectance<Float>& surface) {
     ExtraLobes<Float>& lobes = surface.extra;
     const Float albedo = albedos.sheen(surface.cos_eye, values.sheen_roughness);
     lobes.sheen_roughness = values.sheen_roughness;
@@ -81,12 +84,14 @@ void lay_extra_lobes(const MaterialPoint<Float>& material, const Float& eta, con
         lobes.eta = eta;
         // Between equal media there is no surface to be rough.
         lobes.glass_roughness = select(abs(eta - 1) < 2e-3F, Float(0), material.roughness);
-        lobes.glass_gain = lobes.glass_share / albedos.glass(surface.cos_eye, min(roughness, lobes.glass_roughness * 1e6F), eta);
+        lobes.glass_gain =
+            lobes.glass_share / albedos.glass(surface.cos_eye, min(roughness, lobes.glass_roughness * 1e6F), eta);
         const Float relative = normal_reflectance(eta) / max(normal_reflectance(values.ior), 1e-8F);
         lobes.glass_fresnel = {each(dielectric.normal * relative, saturate<Float>), dielectric.grazing};
         dielectric_share -= lobes.glass_share;
     }
-    share = lay_gloss(albedos.ggx(surface.cos_eye, roughness), dielectric, dielectric_share, metal, share * material.metallic, surface);
+    share = lay_gloss(albedos.ggx(surface.cos_eye, roughness), dielectric, dielectric_share, metal,
+                      share * material.metallic, surface);
 
     if (features.has(Feature::thin_glass)) {
         lobes.glass = material.base_color * (share * values.transmission);

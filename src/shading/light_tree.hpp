@@ -65,20 +65,26 @@ struct Angle {
 
 /// Zero only if none of the node's lights can reach the point. A `normal` of zero takes light from all sides.
 template <Lane Float>
-Float importance(const LightNode<float>* nodes, const IntOf<Float>& index, const Vec3<Float>& position, const Vec3<Float>& normal) {
+Float importance(const LightNode<float>* nodes, const IntOf<Float>& index, const Vec3<Float>& position,
+                 const Vec3<Float>& normal) {
     const LightNode<Float> node = fetch<LightNode, Float>(nodes, index);
     const Vec3<Float> offset = node.center - position;
     const Float distance2 = dot(offset, offset) + 1e-18F;
     const Float inverse_distance = inverse_sqrt(distance2);
     const Float radius = sqrt(node.radius2);
-    const Angle<Float> size = Angle<Float>::of(select(distance2 > node.radius2, sqrt(saturate(1 - node.radius2 / distance2)), Float(-1)));
+    const Angle<Float> size =
+        Angle<Float>::of(select(distance2 > node.radius2, sqrt(saturate(1 - node.radius2 / distance2)), Float(-1)));
 
-    const Float leaving = Angle<Float>::of(-dot(node.axis, offset) * inverse_distance).less(Angle<Float>::of(node.cos_spread)).less(size).cosine;
+    const Float leaving = Angle<Float>::of(-dot(node.axis, offset) * inverse_distance)
+                              .less(Angle<Float>::of(node.cos_spread))
+                              .less(size)
+                              .cosine;
     const Float arriving = Angle<Float>::of(dot(normal, offset) * inverse_distance).less(size).cosine;
     const Float gap = max(Float(0), distance2 * inverse_distance - radius);
     const MaskOf<Float> reaches = leaving > node.cos_reach && square(gap) * node.inverse_range2 < 1;
     const Float facing = select(dot(normal, normal) > 0, max(Float(0), arriving), Float(1));
-    return select(reaches, node.power * max(Float(0), leaving) * facing / max(distance2, 0.5F * node.radius2), Float(0));
+    return select(reaches, node.power * max(Float(0), leaving) * facing / max(distance2, 0.5F * node.radius2),
+                  Float(0));
 }
 
 /// Walks from the root to a leaf. `takes_first(chance, second)` says whether to go to the first child.
@@ -106,15 +112,19 @@ TONDO_KERNEL IntOf<Float> descend(const LightTreeData& tree, const Vec3<Float>& 
 
 /// The index of an emitter. `chance` is multiplied by that of choosing it, which is 0 if none can reach the point.
 template <Lane Float>
-IntOf<Float> choose_emitter(const LightTreeData& tree, const Vec3<Float>& position, const Vec3<Float>& normal, Float u, Float& chance) {
-    return detail::descend(tree, position, normal, chance, [&](Float first, IntOf<Float> /*second*/) { return decide(u, first); });
+IntOf<Float> choose_emitter(const LightTreeData& tree, const Vec3<Float>& position, const Vec3<Float>& normal, Float u,
+                            Float& chance) {
+    return detail::descend(tree, position, normal, chance,
+                           [&](Float first, IntOf<Float> /*second*/) { return decide(u, first); });
 }
 
 /// The chance that `choose_emitter` takes the emitter of the node `leaf`; 0 where that is `none`.
 template <Lane Float>
-Float emitter_chance(const LightTreeData& tree, const Vec3<Float>& position, const Vec3<Float>& normal, IntOf<Float> leaf) {
+Float emitter_chance(const LightTreeData& tree, const Vec3<Float>& position, const Vec3<Float>& normal,
+                     IntOf<Float> leaf) {
     Float chance = select(as_mask(leaf != none), Float(1), Float(0));
-    detail::descend(tree, position, normal, chance, [&](Float /*first*/, IntOf<Float> second) { return as_mask(leaf < second); });
+    detail::descend(tree, position, normal, chance,
+                    [&](Float /*first*/, IntOf<Float> second) { return as_mask(leaf < second); });
     return chance;
 }
 

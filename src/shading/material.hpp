@@ -81,11 +81,13 @@ TONDO_KERNEL void apply_maps(const MaterialData& material, const Lookup& lookup,
 /// Each of these maps has a look-up of its own.
 template <Lane Float>
 [[gnu::noinline]] void apply_rare_map(const MaterialData& material, const Lookup& lookup, const Taps<Float>& taps,
-                                      const SurfacePoint<Float>& surface, bool has_tangent, MaterialPoint<Float>& point) {
+                                      const SurfacePoint<Float>& surface, bool has_tangent,
+                                      MaterialPoint<Float>& point) {
     const auto [color, data] = filter_taps(lookup.stack, taps);
     ExtraValues<Float>& extra = point.extra;
     if (lookup.has(Map::specular_glossiness)) point.roughness = 1 - (1 - point.roughness) * color.w;
-    if (lookup.has(Map::specular_glossiness) || lookup.has(Map::specular_color)) point.specular = point.specular * color.xyz();
+    if (lookup.has(Map::specular_glossiness) || lookup.has(Map::specular_color))
+        point.specular = point.specular * color.xyz();
     if (lookup.has(Map::specular_strength)) point.specular_strength *= data.w;
     if (lookup.has(Map::transmission)) extra.transmission *= data.x;
     if (lookup.has(Map::thickness)) extra.thickness *= data.y;
@@ -99,10 +101,12 @@ template <Lane Float>
     if (lookup.has(Map::sheen_color)) extra.sheen_color = extra.sheen_color * color.xyz();
     if (lookup.has(Map::sheen_roughness)) extra.sheen_roughness *= data.w;
     if (lookup.has(Map::film)) extra.film *= data.x;
-    if (lookup.has(Map::film_thickness)) extra.film_thickness = mix(Float(material.least_film_thickness), extra.film_thickness, data.y);
+    if (lookup.has(Map::film_thickness))
+        extra.film_thickness = mix(Float(material.least_film_thickness), extra.film_thickness, data.y);
     if (lookup.has(Map::anisotropy)) {
         const Vec2<Float> turn = Vec2<Float>{data.x, data.y} * Float(2) - Float(1);
-        extra.grain = {turn.x * extra.grain.x - turn.y * extra.grain.y, turn.x * extra.grain.y + turn.y * extra.grain.x, 0};
+        extra.grain = {turn.x * extra.grain.x - turn.y * extra.grain.y, turn.x * extra.grain.y + turn.y * extra.grain.x,
+                       0};
         extra.anisotropy *= data.z;
     }
 }
@@ -141,7 +145,8 @@ void evaluate_material(const MaterialData& material, std::span<const SurfacePoin
             if (lookup.maps >= bit_of(first_rare_map)) {
                 detail::apply_rare_map(material, lookup, taps[at], surfaces[at], has_tangent, points[at]);
             } else {
-                detail::apply_maps(material, lookup, filter_taps(lookup.stack, taps[at]), surfaces[at], has_tangent, points[at]);
+                detail::apply_maps(material, lookup, filter_taps(lookup.stack, taps[at]), surfaces[at], has_tangent,
+                                   points[at]);
             }
         }
     }
@@ -151,7 +156,9 @@ void evaluate_material(const MaterialData& material, std::span<const SurfacePoin
     }
 }
 
-extern template void evaluate_material(const MaterialData&, std::span<const SurfacePoint<float>>, bool, MaterialPoint<float>*);
-extern template void evaluate_material(const MaterialData&, std::span<const SurfacePoint<TwinFloats>>, bool, MaterialPoint<TwinFloats>*);
+extern template void evaluate_material(const MaterialData&, std::span<const SurfacePoint<float>>, bool,
+                                       MaterialPoint<float>*);
+extern template void evaluate_material(const MaterialData&, std::span<const SurfacePoint<TwinFloats>>, bool,
+                                       MaterialPoint<TwinFloats>*);
 
 }  // namespace tondo

@@ -39,7 +39,9 @@ inline constexpr Map first_rare_map = Map::specular_glossiness;
 inline constexpr std::size_t map_count = static_cast<std::size_t>(Map::anisotropy) + 1;
 
 constexpr unsigned bit_of(Map map) { return 1U << static_cast<unsigned>(map); }
-constexpr bool is_data(Map map) { return map == Map::normal || map == Map::metallic_roughness || map >= Map::specular_strength; }
+constexpr bool is_data(Map map) {
+    return map == Map::normal || map == Map::metallic_roughness || map >= Map::specular_strength;
+}
 
 /// One read of a texture stack.
 struct Lookup {

@@ -1,7 +1,7 @@
 #pragma once
 
-// A material's lobes as seen from one direction. Each glossy lobe is scaled up by the light that scatters more than once
-// (Turquin 2019), and each layer gets only what those above it let through, so white stays white.
+// A material's lobes as seen from one direction. Each glossy lobe is scaled up by the light that scatters more than
+// once (Turquin 2019), and each layer gets only what those above it let through, so white stays white.
 
 #include "shading/albedo_tables.hpp"
 #include "shading/fresnel.hpp"
@@ -106,16 +106,18 @@ TONDO_KERNEL void find_reflectance(const MaterialPoint<Float>& material, Feature
     surface.roughness = material.roughness;
     surface.features = features;
     if (features) return lay_extra_lobes(material, eta, albedos, surface);
-    surface.diffuse = material.base_color *
-                      detail::lay_gloss(albedos.ggx(surface.cos_eye, material.roughness),
-                                        detail::dielectric_fresnel(material.specular, material.specular_strength),
-                                        1 - material.metallic, {material.base_color, {1, 1, 1}}, material.metallic, surface);
+    surface.diffuse =
+        material.base_color *
+        detail::lay_gloss(albedos.ggx(surface.cos_eye, material.roughness),
+                          detail::dielectric_fresnel(material.specular, material.specular_strength),
+                          1 - material.metallic, {material.base_color, {1, 1, 1}}, material.metallic, surface);
 }
 
 /// Where a lobe's light mostly comes from: the mirror direction, leaning to the normal as the surface roughens
 /// (Lagarde and de Rousiers 2014). Not of unit length.
 template <Lane Float>
-TONDO_KERNEL Vec3<Float> dominant_direction(const Vec3<Float>& normal, const Vec3<Float>& to_eye, Float cos_eye, Float roughness) {
+TONDO_KERNEL Vec3<Float> dominant_direction(const Vec3<Float>& normal, const Vec3<Float>& to_eye, Float cos_eye,
+                                            Float roughness) {
     const Float alpha = square(roughness);
     const Float smoothness = saturate(1 - alpha);
     return mix(normal, normal * (2 * cos_eye) - to_eye, smoothness * (sqrt(smoothness) + alpha));

@@ -41,7 +41,8 @@ namespace detail {
 /// `highlights` are the lanes where a smooth lobe is to show the light as if it were barely rough.
 template <Lane Float>
 TONDO_KERNEL Scattering<Float> scatter_base(const Reflectance<Float>& surface, const Microfacets<Float>& facets,
-                                            const LobeOdds<Float>& odds, const Vec3<Float>& to_light, MaskOf<Float> highlights) {
+                                            const LobeOdds<Float>& odds, const Vec3<Float>& to_light,
+                                            MaskOf<Float> highlights) {
     const Float lambert = saturate(dot(surface.normal, to_light)) * (1 / pi);
     const LobeValue<Float> gloss =
         facets.reflection(surface.to_eye, surface.cos_eye, to_light, facets.reflection_bound(surface.cos_eye));
@@ -69,10 +70,12 @@ TONDO_KERNEL Float mean_of(const Vec3<Float>& color) {
 // These two serve materials with features, and are defined in extra_lobes.hpp.
 
 template <Lane Float>
-Scattering<Float> scatter_layers(const Reflectance<Float>& surface, const LobeOdds<Float>& odds, const Vec3<Float>& to_light, const MaskOf<Float>& highlights);
+Scattering<Float> scatter_layers(const Reflectance<Float>& surface, const LobeOdds<Float>& odds,
+                                 const Vec3<Float>& to_light, const MaskOf<Float>& highlights);
 
 template <Lane Float>
-ScatteringSample<Float> sample_layers(const Reflectance<Float>& surface, const LobeOdds<Float>& odds, const Vec2<Float>& numbers, const Float& choice);
+ScatteringSample<Float> sample_layers(const Reflectance<Float>& surface, const LobeOdds<Float>& odds,
+                                      const Vec2<Float>& numbers, const Float& choice);
 
 template <Lane Float>
 TONDO_KERNEL LobeOdds<Float> lobe_odds(const Reflectance<Float>& surface) {
@@ -88,7 +91,8 @@ TONDO_KERNEL LobeOdds<Float> lobe_odds(const Reflectance<Float>& surface) {
     const Float glass = surface.features.has(Feature::solid_glass) ? lobes.glass_share : mean_of(lobes.glass);
     const Float translucent = mean_of(lobes.translucent);
     const Float scale = 1 / (matte + gloss + lobes.coat + glass + translucent + lobes.subsurface + 1e-20F);
-    return {matte * scale, gloss * scale, lobes.coat * scale, glass * scale, translucent * scale, lobes.subsurface * scale};
+    return {matte * scale, gloss * scale,       lobes.coat * scale,
+            glass * scale, translucent * scale, lobes.subsurface * scale};
 }
 
 /// A mirror would show a light of no size nowhere; in the lanes of `highlights` it shows a small one.
@@ -96,7 +100,8 @@ template <Lane Float>
 TONDO_KERNEL Scattering<Float> scatter(const Reflectance<Float>& surface, const LobeOdds<Float>& odds,
                                        const Vec3<Float>& to_light, MaskOf<Float> highlights) {
     if (surface.features) return scatter_layers(surface, odds, to_light, highlights);
-    return detail::scatter_base(surface, Microfacets<Float>::isotropic(surface.normal, surface.roughness), odds, to_light, highlights);
+    return detail::scatter_base(surface, Microfacets<Float>::isotropic(surface.normal, surface.roughness), odds,
+                                to_light, highlights);
 }
 
 /// The eye is above the surface. `choice` is a third number, which only solid glass needs.
@@ -128,7 +133,8 @@ template <Lane Float>
 TONDO_KERNEL Vec3<Float> glass_reflectance(const ExtraLobes<Float>& lobes, Float cos_half) {
     const Float exact = dielectric_reflectance(cos_half, lobes.eta);
     const Float least = normal_reflectance(lobes.eta);
-    const Vec3<Float> tinted = mix(lobes.glass_fresnel.normal, lobes.glass_fresnel.grazing, saturate((exact - least) / (1 - least)));
+    const Vec3<Float> tinted =
+        mix(lobes.glass_fresnel.normal, lobes.glass_fresnel.grazing, saturate((exact - least) / (1 - least)));
     return select(exact < 1, tinted, splat(Float(1)));
 }
 

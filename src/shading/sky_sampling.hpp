@@ -37,7 +37,8 @@ SkySample<Float> sample_sky(const EnvironmentData& environment, const SkyTable& 
     Int y = 0;
     Float chance = 1;
     for (int level = 0; level < table.depth; ++level) {
-        const Vec4<Float> quad = Gather<Int>(((y << level) + x + SkyTable::level_start(level)) << 2).floats(table.quads);
+        const Vec4<Float> quad =
+            Gather<Int>(((y << level) + x + SkyTable::level_start(level)) << 2).floats(table.quads);
         const MaskOf<Float> is_top = decide(u.y, (quad.x + quad.y) / (quad.x + quad.y + quad.z + quad.w));
         const Float left = select(is_top, quad.x, quad.z);
         const Float right = select(is_top, quad.y, quad.w);
@@ -50,7 +51,8 @@ SkySample<Float> sample_sky(const EnvironmentData& environment, const SkyTable& 
     const Vec2<Float> azimuth = on_circle(uv.x - 0.5F);
     const Vec2<Float> polar = on_circle(uv.y * 0.5F);
     const Vec3<Float> direction{azimuth.x * polar.y, polar.x, azimuth.y * polar.y};
-    return {environment.world_from_map.vector(direction), panorama_radiance(environment, uv), table.density(chance, polar.y)};
+    return {environment.world_from_map.vector(direction), panorama_radiance(environment, uv),
+            table.density(chance, polar.y)};
 }
 
 /// What is seen along `direction`, and the density with which `sample_sky` finds it.

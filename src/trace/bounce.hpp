@@ -33,7 +33,9 @@ void escape(const TraceData& scene, const Path<Float>& path, const MaskOf<Float>
         if (sun.radius == 0) continue;
         const SunDisc disc(sun);
         const Vec3<Float> chord = path.ray.direction - spread<Float>(sun.backward);
-        radiance = radiance + spread<Float>(disc.radiance) * select(dot(chord, chord) < 2 * sun.radius, share_of<Float>(path.density, disc.density), Float(0));
+        radiance =
+            radiance + spread<Float>(disc.radiance) * select(dot(chord, chord) < 2 * sun.radius,
+                                                             share_of<Float>(path.density, disc.density), Float(0));
     }
     radiance = radiance * path.throughput;
     sink.add(path, radiance * clamp_factor(scene, radiance, as_mask(path.depth > 1)), lanes);
@@ -44,7 +46,8 @@ template <Lane Float, class Sink>
 class Bounce {
 public:
     /// `step` counts the rays of the path before the one that hit. `path` and `vertex` are used up.
-    Bounce(const TraceData& scene, Features features, int step, Path<Float>& path, const Hit<Float>& hit, Vertex<Float>& vertex, Sink& sink)
+    Bounce(const TraceData& scene, Features features, int step, Path<Float>& path, const Hit<Float>& hit,
+           Vertex<Float>& vertex, Sink& sink)
         : scene_(scene), features_(features), step_(step), path_(path), hit_(hit), vertex_(vertex), sink_(sink) {}
 
     void run(MaskOf<Float> active) {
@@ -67,7 +70,9 @@ private:
     using Flags = Path<Float>;
 
     TONDO_KERNEL Vec2<Float> draw(Use use) const { return path_.ray.sequence.pair(use_at(use, step_)); }
-    TONDO_KERNEL Vec3<Float> tree_normal() const { return features_.has(any_transmission | Feature::clearcoat) ? splat(Float(0)) : surface_.normal; }
+    TONDO_KERNEL Vec3<Float> tree_normal() const {
+        return features_.has(any_transmission | Feature::clearcoat) ? splat(Float(0)) : surface_.normal;
+    }
     TONDO_KERNEL Vec3<Float> start_beside(Float offset) const { return vertex_.position + vertex_.normal * offset; }
 
     void absorb() {
@@ -81,7 +86,10 @@ private:
         MaterialPoint<Float>& material = vertex_.material;
         ExtraValues<Float>& extra = material.extra;
         material.base_color = select(lanes, splat(Float(1)), material.base_color);
-        for (Float* const value : {&material.metallic, &material.specular_strength, &material.emission.x, &material.emission.y, &material.emission.z, &extra.transmission, &extra.translucency, &extra.subsurface, &extra.coat, &extra.film, &extra.sheen_color.x, &extra.sheen_color.y, &extra.sheen_color.z}) {
+        for (Float* const value :
+             {&material.metallic, &material.specular_strength, &material.emission.x, &material.emission.y,
+              &material.emission.z, &extra.transmission, &extra.translucency, &extra.subsurface, &extra.coat,
+              &extra.film, &extra.sheen_color.x, &extra.sheen_color.y, &extra.sheen_color.z}) {
             *value = select(lanes, Float(0), *value);
         }
         path_.clear(Flags::is_surfacing, lanes);
@@ -91,8 +99,10 @@ private:
         const MaskOf<Float> lanes = active && largest(vertex_.material.emission) > 0;
         if (!any(lanes)) return;
         Vec3<Float> radiance = vertex_.material.emission * path_.throughput;
-        if (const MaskOf<Float> has_rival = lanes && path_.density > 0 && as_mask(vertex_.leaf != none); any(has_rival)) {
-            const Float chance = emitter_chance(scene_.tree, path_.ray.origin, path_.last_normal, select(has_rival, vertex_.leaf, Int(none)));
+        if (const MaskOf<Float> has_rival = lanes && path_.density > 0 && as_mask(vertex_.leaf != none);
+            any(has_rival)) {
+            const Float chance = emitter_chance(scene_.tree, path_.ray.origin, path_.last_normal,
+                                                select(has_rival, vertex_.leaf, Int(none)));
             const Float seen_area = vertex_.area * abs(dot(vertex_.normal, path_.ray.direction));
             radiance = radiance * share_of(path_.density, chance * square(hit_.distance) / (seen_area + 1e-30F));
         }
@@ -105,7 +115,8 @@ private:
         if (const MaskOf<Float> disperses = extra.dispersion > 0; any(disperses)) {
             const Float band = path_.ray.sequence.pair(use_at(Use::time_and_band)).y;
             ior = dispersed_ior(ior, extra.dispersion, band);
-            path_.throughput = select(disperses && !path_.has(Flags::has_band), path_.throughput * band_color(band), path_.throughput);
+            path_.throughput =
+                select(disperses && !path_.has(Flags::has_band), path_.throughput * band_color(band), path_.throughput);
             path_.flags = select(disperses, path_.flags | Flags::has_band, path_.flags);
         }
         crossing_ = Crossing<Float>::of(scene_, path_.media, vertex_.medium, ior, vertex_.side > 0);
@@ -116,25 +127,32 @@ private:
         const MaskOf<Float> wanted = active && path_.has(Flags::wants_guides);
         if (!any(wanted)) return;
         const MaterialPoint<Float>& material = vertex_.material;
-        const MaskOf<Float> lanes = wanted && !(material.roughness < 0.1F && odds_.gloss + odds_.glass > 0.6F && largest(surface_.specular) + odds_.glass > 0.3F);
+        const MaskOf<Float> lanes = wanted && !(material.roughness < 0.1F && odds_.gloss + odds_.glass > 0.6F &&
+                                                largest(surface_.specular) + odds_.glass > 0.3F);
         Vec3<Float> albedo = material.base_color + material.emission;
-        if (features_.has(Feature::sheen | Feature::iridescence)) albedo = albedo + surface_.extra.sheen + surface_.specular * (1 - material.metallic);
+        if (features_.has(Feature::sheen | Feature::iridescence))
+            albedo = albedo + surface_.extra.sheen + surface_.specular * (1 - material.metallic);
         sink_.guide(path_, albedo * path_.throughput, material.normal, lanes);
         path_.clear(Flags::wants_guides, lanes);
     }
 
     void connect_to_lights(const MaskOf<Float>& active) {
-        for (const LightData& sun : scene_.suns) connect(sample_sun(sun, path_.ray.sequence, use_at(Use::sun, step_)), Use::sun, active);
+        for (const LightData& sun : scene_.suns)
+            connect(sample_sun(sun, path_.ray.sequence, use_at(Use::sun, step_)), Use::sun, active);
         if (scene_.sky.quads != nullptr) connect(sample_environment(scene_, draw(Use::sky)), Use::sky, active);
         if (scene_.tree.nodes != nullptr) {
-            connect(sample_emitter(scene_.tree, start_beside(vertex_.margin), tree_normal(), vertex_.margin, active, draw(Use::emitter).x, draw(Use::emitter_point)), Use::emitter, active);
+            connect(sample_emitter(scene_.tree, start_beside(vertex_.margin), tree_normal(), vertex_.margin, active,
+                                   draw(Use::emitter).x, draw(Use::emitter_point)),
+                    Use::emitter, active);
         }
     }
 
     void connect(const LightSample<Float>& light, Use use, const MaskOf<Float>& active) {
         const MaskOf<Float> is_sizeless = light.density == 0;
-        const Scattering<Float> scattered = scatter(surface_, odds_, light.to_light, is_sizeless && path_.has(Flags::is_sharp));
-        const MaskOf<Float> crosses = MaskOf<Float>(features_.has(any_transmission)) && dot(surface_.normal, light.to_light) < 0;
+        const Scattering<Float> scattered =
+            scatter(surface_, odds_, light.to_light, is_sizeless && path_.has(Flags::is_sharp));
+        const MaskOf<Float> crosses =
+            MaskOf<Float>(features_.has(any_transmission)) && dot(surface_.normal, light.to_light) < 0;
         Vec3<Float> carried = path_.throughput * light.irradiance * share_of(light.density, scattered.density);
         if (scene_.media != nullptr && use == Use::emitter) {
             const Int beyond = features_.has(Feature::solid_glass) ? crossing_.beyond.media[0] : path_.media.media[0];
@@ -150,9 +168,16 @@ private:
         carried = select(as_mask(light.end.part == none), carried * light.mean, carried);
 
         // Near the edge of a shadow that a light of no size would draw along the facets, start from the smooth surface.
-        const Float lift = select(is_sizeless, vertex_.lift * saturate(1.5F - 4 * dot(vertex_.normal, light.to_light)), Float(0));
-        const Ray<Float> ray{start_beside(select(crosses, -vertex_.margin, vertex_.margin + lift)), 0, light.to_light, light.distance, path_.ray.time, path_.ray.sequence};
-        sink_.connect(path_, {ray, scattered.diffuse * carried, scattered.specular * carried, light.end}, use_at(use, step_), lanes);
+        const Float lift =
+            select(is_sizeless, vertex_.lift * saturate(1.5F - 4 * dot(vertex_.normal, light.to_light)), Float(0));
+        const Ray<Float> ray{start_beside(select(crosses, -vertex_.margin, vertex_.margin + lift)),
+                             0,
+                             light.to_light,
+                             light.distance,
+                             path_.ray.time,
+                             path_.ray.sequence};
+        sink_.connect(path_, {ray, scattered.diffuse * carried, scattered.specular * carried, light.end},
+                      use_at(use, step_), lanes);
     }
 
     /// Light-path passes need each bounce to be either diffuse or specular, so one of the two is chosen.
@@ -169,29 +194,35 @@ private:
         Float strength = largest(path_.throughput);
         if (scene_.media != nullptr) strength *= square(fetch<Medium, Float>(scene_.media, path_.media.media[0]).ior);
         const Float worth = strength * (TUNE[1] + TUNE[2] * scene_.typical_radiance / (path_.brightness + 1e-30F));
-        return select(is_smooth && path_.has(Flags::is_sharp), min(Float(1), 20 * strength), min(Float(1), TUNE[3] > 0 ? sqrt(worth) : worth));
+        return select(is_smooth && path_.has(Flags::is_sharp), min(Float(1), 20 * strength),
+                      min(Float(1), TUNE[3] > 0 ? sqrt(worth) : worth));
     }
 
     void go_on(const MaskOf<Float>& active, const MaskOf<Float>& may_scatter) {
         const ScatteringSample<Float> sample = sample_scattering(surface_, odds_, draw(Use::direction), chances_.y);
         const MaskOf<Float> is_event = !sample.is_straight && !sample.dives;
         const MaskOf<Float> is_smooth = sample.weight.density == 0;
-        path_.throughput = path_.throughput * (scene_.path_states != nullptr ? choose_event(sample.weight, is_event) : sample.weight.total());
-        if (features_.has(Feature::solid_glass)) path_.media = MediumStack<Float>::either(sample.crosses && is_event, crossing_.beyond, path_.media);
+        path_.throughput = path_.throughput * (scene_.path_states != nullptr ? choose_event(sample.weight, is_event)
+                                                                             : sample.weight.total());
+        if (features_.has(Feature::solid_glass))
+            path_.media = MediumStack<Float>::either(sample.crosses && is_event, crossing_.beyond, path_.media);
 
         const Float chance = survival(is_smooth);
-        const MaskOf<Float> lanes = (may_scatter || (active && sample.is_straight)) && largest(path_.throughput) > 0 && chances_.x < chance;
+        const MaskOf<Float> lanes =
+            (may_scatter || (active && sample.is_straight)) && largest(path_.throughput) > 0 && chances_.x < chance;
         path_.throughput = path_.throughput * (1 / chance);
         path_.depth = select(is_event, path_.depth + 1, path_.depth);
         path_.clear(Flags::is_sharp, !is_smooth || sample.dives);
 
         // Through thin glass the same ray goes on, as a shadow ray would, so the two still share their lights.
         Ray<Float>& ray = path_.ray;
-        ray.origin = select(sample.is_straight, ray.origin, start_beside(select(sample.crosses, -vertex_.margin, vertex_.margin)));
+        ray.origin = select(sample.is_straight, ray.origin,
+                            start_beside(select(sample.crosses, -vertex_.margin, vertex_.margin)));
         ray.direction = select(sample.is_straight, ray.direction, sample.direction);
         ray.near = select(sample.is_straight, hit_.distance * (1 + 0x1p-18F) + vertex_.margin, Float(0));
         path_.density = select(sample.is_straight, path_.density, sample.weight.density);
-        if (scene_.tree.nodes != nullptr) path_.last_normal = select(sample.is_straight, path_.last_normal, tree_normal());
+        if (scene_.tree.nodes != nullptr)
+            path_.last_normal = select(sample.is_straight, path_.last_normal, tree_normal());
 
         if (any(lanes && sample.dives)) sink_.dive(path_, vertex_.material.base_color, hit_, lanes && sample.dives);
         sink_.extend(path_, lanes && !sample.dives);

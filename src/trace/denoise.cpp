@@ -38,7 +38,9 @@ using Owner = std::unique_ptr<std::remove_pointer_t<Handle>, void (*)(Handle)>;
 class Denoiser {
 public:
     Denoiser(const Oidn& oidn, Radiance& radiance, float exposure)
-        : oidn_(oidn), device_(oidn.oidnNewDevice(OIDN_DEVICE_TYPE_CPU), oidn.oidnReleaseDevice), filter_(nullptr, oidn.oidnReleaseFilter) {
+        : oidn_(oidn),
+          device_(oidn.oidnNewDevice(OIDN_DEVICE_TYPE_CPU), oidn.oidnReleaseDevice),
+          filter_(nullptr, oidn.oidnReleaseFilter) {
         check();
         oidn.oidnSetDeviceInt(device_.get(), "numThreads", thread_count());
         oidn.oidnSetDeviceBool(device_.get(), "setAffinity", false);
@@ -64,14 +66,16 @@ public:
 
 private:
     void set_image(const char* name, Image<float>& image) {
-        oidn_.oidnSetSharedFilterImage(filter_.get(), name, image.values.data(), OIDN_FORMAT_FLOAT3, image.size.width, image.size.height, 0, image.channels * sizeof(float), 0);
+        oidn_.oidnSetSharedFilterImage(filter_.get(), name, image.values.data(), OIDN_FORMAT_FLOAT3, image.size.width,
+                                       image.size.height, 0, image.channels * sizeof(float), 0);
     }
 
     void check() const {
         const char* message = nullptr;
         const OIDNError error = oidn_.oidnGetDeviceError(device_.get(), &message);
         if (error == OIDN_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
-        if (error != OIDN_ERROR_NONE) fail("the denoiser failed: {}", message != nullptr ? message : "no cause is given");
+        if (error != OIDN_ERROR_NONE)
+            fail("the denoiser failed: {}", message != nullptr ? message : "no cause is given");
     }
 
     const Oidn& oidn_;

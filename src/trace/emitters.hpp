@@ -10,7 +10,9 @@ namespace tondo {
 
 bool can_be_sampled(const Part& part);
 
-/// Appends the part's triangles that shine to `emitters`, and for each element its index there, or `none`, to `indices`.
-void add_emitters(const Part& part, int part_index, std::vector<Emitter<float>>& emitters, std::vector<std::int32_t>& indices);
+/// Appends the part's triangles that shine to `emitters`, and for each element its index there, or `none`, to
+/// `indices`.
+void add_emitters(const Part& part, int part_index, std::vector<Emitter<float>>& emitters,
+                  std::vector<std::int32_t>& indices);
 
 }  // namespace tondo

@@ -12,7 +12,8 @@ Film::Film(Size size, const Contents& contents) : size_(size), contents_(content
     for (int top = 0; top < size.height; top += tile_side) {
         for (int left = 0; left < size.width; left += tile_side) {
             for (int y = top; y < std::min(top + tile_side, size.height); y += block_side) {
-                for (int x = left; x < std::min(left + tile_side, size.width); x += block_side) blocks_.push_back({{x, y}});
+                for (int x = left; x < std::min(left + tile_side, size.width); x += block_side)
+                    blocks_.push_back({{x, y}});
             }
         }
     }
@@ -28,7 +29,8 @@ void Film::close_block(int index, int samples, float exposure) {
     float light = 0;
     float hits = 0;
     float variance = 0;
-    for (const Pixel& pixel : std::span(pixels_).subspan(static_cast<std::size_t>(index) * block_pixels, block_pixels)) {
+    for (const Pixel& pixel :
+         std::span(pixels_).subspan(static_cast<std::size_t>(index) * block_pixels, block_pixels)) {
         light += brightness_of(pixel.color);
         hits += pixel.hits;
         const float mean = brightness_of(pixel.color + pixel.sky) * share * exposure;
@@ -81,7 +83,8 @@ Radiance Film::develop() const {
             const Block& block = blocks_[index / block_pixels];
             const int x = block.corner.x + static_cast<int>(index % block_side);
             const int y = block.corner.y + static_cast<int>(index / block_side % block_side);
-            if (x < size_.width && y < size_.height) develop_pixel(index, x, y, static_cast<float>(std::max(block.samples, 1)));
+            if (x < size_.width && y < size_.height)
+                develop_pixel(index, x, y, static_cast<float>(std::max(block.samples, 1)));
         }
     });
     return means;

@@ -11,9 +11,9 @@ namespace tondo {
 
 /// The means of a film. Colours are premultiplied, and not yet exposed.
 struct Radiance {
-    Image<float> color;             ///< RGBA, of what the camera's rays hit.
-    Image<float> sky;               ///< RGB, of those that miss; empty unless it is shown.
-    Image<float> albedo, normal;    ///< RGB, for the denoiser; empty unless it is used.
+    Image<float> color;                     ///< RGBA, of what the camera's rays hit.
+    Image<float> sky;                       ///< RGB, of those that miss; empty unless it is shown.
+    Image<float> albedo, normal;            ///< RGB, for the denoiser; empty unless it is used.
     std::vector<Image<float>> light_paths;  ///< RGBA.
 };
 

@@ -32,7 +32,8 @@ bool can_be_instanced(const Part& part) {
     const Vec3d x = convert<double>(map.x);
     const Vec3d y = convert<double>(map.y);
     const Vec3d z = convert<double>(map.z);
-    const bool is_invertible = std::abs(dot(x, cross(y, z))) > 1e-4 * std::pow(std::max({length(x), length(y), length(z)}), 3);
+    const bool is_invertible =
+        std::abs(dot(x, cross(y, z))) > 1e-4 * std::pow(std::max({length(x), length(y), length(z)}), 3);
     return part.topology == Topology::triangles && part.key_count == 1 && is_invertible;
 }
 
@@ -57,7 +58,8 @@ std::map<Prototype, const Part*> choose_prototypes(std::span<const Part> parts) 
 
 }  // namespace
 
-HierarchyBuilder::HierarchyBuilder(std::span<const Part> parts) : parts_(parts), device_(embree_.rtcNewDevice("hugepages=1")) {
+HierarchyBuilder::HierarchyBuilder(std::span<const Part> parts)
+    : parts_(parts), device_(embree_.rtcNewDevice("hugepages=1")) {
     check();
 }
 
@@ -70,7 +72,8 @@ void HierarchyBuilder::check() const {
 EmbreeOwner<RTCScene> HierarchyBuilder::new_scene(RTCBuildQuality quality) const {
     EmbreeOwner<RTCScene> scene(embree_.rtcNewScene(device_.get()));
     check();
-    embree_.rtcSetSceneFlags(scene.get(), (getenv("NOROBUST") ? RTC_SCENE_FLAG_NONE : RTC_SCENE_FLAG_ROBUST) | RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
+    embree_.rtcSetSceneFlags(scene.get(), (getenv("NOROBUST") ? RTC_SCENE_FLAG_NONE : RTC_SCENE_FLAG_ROBUST) |
+                                              RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
     embree_.rtcSetSceneBuildQuality(scene.get(), quality);
     return scene;
 }
@@ -78,12 +81,14 @@ EmbreeOwner<RTCScene> HierarchyBuilder::new_scene(RTCBuildQuality quality) const
 EmbreeOwner<RTCGeometry> HierarchyBuilder::new_geometry(RTCGeometryType type, const Part& part) const {
     EmbreeOwner<RTCGeometry> geometry(embree_.rtcNewGeometry(device_.get(), type));
     check();
-    if (type != RTC_GEOMETRY_TYPE_INSTANCE) embree_.rtcSetGeometryEnableFilterFunctionFromArguments(geometry.get(), needs_filter(part));
+    if (type != RTC_GEOMETRY_TYPE_INSTANCE)
+        embree_.rtcSetGeometryEnableFilterFunctionFromArguments(geometry.get(), needs_filter(part));
     return geometry;
 }
 
 template <class T>
-std::span<T> HierarchyBuilder::new_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, std::size_t count, int slot) const {
+std::span<T> HierarchyBuilder::new_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, std::size_t count,
+                                          int slot) const {
     void* const memory = embree_.rtcSetNewGeometryBuffer(geometry, type, slot, format, sizeof(T), count);
     check();
     return {static_cast<T*>(memory), count};
@@ -103,14 +108,16 @@ void HierarchyBuilder::commit(RTCScene scene) const {
 EmbreeOwner<RTCGeometry> HierarchyBuilder::still_mesh(const Part& part, const Affine& placement) const {
     const MeshData& mesh = part.keys[0].mesh;
     EmbreeOwner<RTCGeometry> geometry = new_geometry(RTC_GEOMETRY_TYPE_TRIANGLE, part);
-    const std::span triangles = new_buffer<Vec3<std::int32_t>>(geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, part.element_count);
+    const std::span triangles =
+        new_buffer<Vec3<std::int32_t>>(geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, part.element_count);
     int last = 0;
     for (int element = 0; element < part.element_count; ++element) {
         triangles[element] = mesh.elements[element].xyz() / (4 * mesh.layout.rows);
         last = max(last, largest(triangles[element]));
     }
     const std::span positions = new_buffer<Vec3f>(geometry.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, last + 1);
-    for (int vertex = 0; vertex <= last; ++vertex) positions[vertex] = placement.point(mesh.vertices[vertex * mesh.layout.rows].xyz());
+    for (int vertex = 0; vertex <= last; ++vertex)
+        positions[vertex] = placement.point(mesh.vertices[vertex * mesh.layout.rows].xyz());
     return geometry;
 }
 
@@ -118,10 +125,13 @@ EmbreeOwner<RTCGeometry> HierarchyBuilder::still_mesh(const Part& part, const Af
 EmbreeOwner<RTCGeometry> HierarchyBuilder::moving_mesh(const Part& part) const {
     EmbreeOwner<RTCGeometry> geometry = new_geometry(RTC_GEOMETRY_TYPE_TRIANGLE, part);
     embree_.rtcSetGeometryTimeStepCount(geometry.get(), part.key_count);
-    const std::span triangles = new_buffer<Vec3<std::int32_t>>(geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, part.element_count);
-    for (int element = 0; element < part.element_count; ++element) triangles[element] = Vec3<std::int32_t>{0, 1, 2} + 3 * element;
+    const std::span triangles =
+        new_buffer<Vec3<std::int32_t>>(geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, part.element_count);
+    for (int element = 0; element < part.element_count; ++element)
+        triangles[element] = Vec3<std::int32_t>{0, 1, 2} + 3 * element;
     for (int key = 0; key < part.key_count; ++key) {
-        const std::span positions = new_buffer<Vec3f>(geometry.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, 3 * triangles.size(), key);
+        const std::span positions =
+            new_buffer<Vec3f>(geometry.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, 3 * triangles.size(), key);
         for (std::size_t corner = 0; corner < positions.size(); ++corner) {
             positions[corner] = corner_of(part.keys[key], static_cast<int>(corner / 3), static_cast<int>(corner % 3));
         }
@@ -132,22 +142,26 @@ EmbreeOwner<RTCGeometry> HierarchyBuilder::moving_mesh(const Part& part) const {
 EmbreeOwner<RTCGeometry> HierarchyBuilder::instance_of(RTCScene prototype, const Part& part) const {
     EmbreeOwner<RTCGeometry> geometry = new_geometry(RTC_GEOMETRY_TYPE_INSTANCE, part);
     embree_.rtcSetGeometryInstancedScene(geometry.get(), prototype);
-    embree_.rtcSetGeometryTransform(geometry.get(), 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &part.keys[0].placement.from_mesh);
+    embree_.rtcSetGeometryTransform(geometry.get(), 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR,
+                                    &part.keys[0].placement.from_mesh);
     return geometry;
 }
 
 EmbreeOwner<RTCGeometry> HierarchyBuilder::strokes(const Part& part, const StrokeSizes& sizes) const {
     const bool is_lines = part.topology == Topology::lines;
     const int ends = is_lines ? 2 : 1;
-    EmbreeOwner<RTCGeometry> geometry = new_geometry(is_lines ? RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE : RTC_GEOMETRY_TYPE_SPHERE_POINT, part);
-    const std::span balls = new_buffer<Vec4f>(geometry.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT4, std::size_t{1} * ends * part.element_count);
+    EmbreeOwner<RTCGeometry> geometry =
+        new_geometry(is_lines ? RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE : RTC_GEOMETRY_TYPE_SPHERE_POINT, part);
+    const std::span balls = new_buffer<Vec4f>(geometry.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT4,
+                                              std::size_t{1} * ends * part.element_count);
     for (int ball = 0; ball < ends * part.element_count; ++ball) {
         const Vec3f center = corner_of(part.keys[0], ball / ends, ball % ends);
         const float pixel = max(0.F, dot(center, sizes.pixel_size.xyz()) + sizes.pixel_size.w);
         balls[ball] = {center.x, center.y, center.z, pixel * (is_lines ? sizes.line_radius : sizes.point_radius)};
     }
     if (is_lines) {
-        const std::span starts = new_buffer<std::int32_t>(geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT, part.element_count);
+        const std::span starts =
+            new_buffer<std::int32_t>(geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT, part.element_count);
         for (int element = 0; element < part.element_count; ++element) starts[element] = 2 * element;
     }
     return geometry;
@@ -162,16 +176,22 @@ EmbreeOwner<RTCScene> HierarchyBuilder::build_triangles() const {
     }
 
     // A split triangle can be hit twice, and thin glass must tint a shadow ray once.
-    const bool has_thin_glass = std::ranges::any_of(parts_, [](const Part& part) { return part.material->features.has(Feature::thin_glass); });
-    const std::size_t triangles = std::transform_reduce(parts_.begin(), parts_.end(), std::size_t{0}, std::plus(), [](const Part& part) { return part.element_count; });
-    EmbreeOwner<RTCScene> scene = new_scene(has_thin_glass || triangles > most_split_triangles || getenv("MEDIUM") ? RTC_BUILD_QUALITY_MEDIUM : RTC_BUILD_QUALITY_HIGH);
+    const bool has_thin_glass =
+        std::ranges::any_of(parts_, [](const Part& part) { return part.material->features.has(Feature::thin_glass); });
+    const std::size_t triangles = std::transform_reduce(parts_.begin(), parts_.end(), std::size_t{0}, std::plus(),
+                                                        [](const Part& part) { return part.element_count; });
+    EmbreeOwner<RTCScene> scene =
+        new_scene(has_thin_glass || triangles > most_split_triangles || getenv("MEDIUM") ? RTC_BUILD_QUALITY_MEDIUM
+                                                                                         : RTC_BUILD_QUALITY_HIGH);
     for (std::size_t index = 0; index < parts_.size(); ++index) {
         const Part& part = parts_[index];
         if (part.topology != Topology::triangles) continue;
-        if (const auto prototype = prototypes.find(prototype_of(part)); prototype != prototypes.end() && can_be_instanced(part)) {
+        if (const auto prototype = prototypes.find(prototype_of(part));
+            prototype != prototypes.end() && can_be_instanced(part)) {
             attach(scene.get(), instance_of(prototype->second.get(), part), index);
         } else {
-            attach(scene.get(), part.key_count > 1 ? moving_mesh(part) : still_mesh(part, part.keys[0].placement.from_mesh), index);
+            attach(scene.get(),
+                   part.key_count > 1 ? moving_mesh(part) : still_mesh(part, part.keys[0].placement.from_mesh), index);
         }
     }
     commit(scene.get());

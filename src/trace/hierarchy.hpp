@@ -31,7 +31,8 @@ private:
     EmbreeOwner<RTCGeometry> instance_of(RTCScene prototype, const Part& part) const;
     EmbreeOwner<RTCGeometry> strokes(const Part& part, const StrokeSizes& sizes) const;
     template <class T>
-    std::span<T> new_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, std::size_t count, int slot = 0) const;
+    std::span<T> new_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, std::size_t count,
+                            int slot = 0) const;
     void attach(RTCScene scene, const EmbreeOwner<RTCGeometry>& geometry, std::size_t id) const;
     void commit(RTCScene scene) const;
     void check() const;

@@ -2,11 +2,13 @@
 
 namespace tondo {
 
-LensKey make_lens_key(const View& view, const ShadingSpace& space, const Bounds& bounds, double aperture, double focus) {
+LensKey make_lens_key(const View& view, const ShadingSpace& space, const Bounds& bounds, double aperture,
+                      double focus) {
     const Transform from_view = space.from(view.space.to_world());
     const Transform unprojection = view.projection.inverse();
     const Vec3d eye = from_view.origin;
-    const double start = bounds.empty() ? 0 : std::max(0.0, dot(bounds.center() - eye, view.forward) - length(bounds.size()));
+    const double start =
+        bounds.empty() ? 0 : std::max(0.0, dot(bounds.center() - eye, view.forward) - length(bounds.size()));
 
     Transform direction = unprojection;
     Transform origin{direction.x * start, direction.y * start, direction.z * start + eye};
@@ -18,7 +20,8 @@ LensKey make_lens_key(const View& view, const ShadingSpace& space, const Bounds&
 
     const double radius = aperture / 2 / space.unit;
     const auto across = [&](double scale) {
-        return Affine(Transform{normalize(unprojection.x) * (radius * scale), normalize(unprojection.y) * (radius * scale)});
+        return Affine(
+            Transform{normalize(unprojection.x) * (radius * scale), normalize(unprojection.y) * (radius * scale)});
     };
     const double sharp = focus / space.unit;
     return {Affine(origin), Affine(direction), across(1 - start / sharp), across(-1 / sharp)};

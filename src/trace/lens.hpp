@@ -30,7 +30,8 @@ template <Lane Float>
 Ray<Float> camera_ray(const LensData& lens, const Vec2<Float>& pixel, const Sequence<Float>& sequence) {
     constexpr float gaussian_deviation = 0.4F;
     const Vec2<Float> u = sequence.pair(use_at(Use::pixel));
-    const Vec2<Float> offset = lens.filter == PixelFilter::box ? u - Float(0.5F) : by_gaussian(u) * Float(gaussian_deviation);
+    const Vec2<Float> offset =
+        lens.filter == PixelFilter::box ? u - Float(0.5F) : by_gaussian(u) * Float(gaussian_deviation);
     const Vec3<Float> place{pixel.x + offset.x, pixel.y + offset.y, 1};
     const Vec2<Float> shift = lens.has_aperture ? in_disc(sequence.pair(use_at(Use::lens))) : Vec2<Float>{0, 0};
     const Float time = lens.has_time ? sequence.pair(use_at(Use::time_and_band)).x : Float(0);
@@ -42,7 +43,8 @@ Ray<Float> camera_ray(const LensData& lens, const Vec2<Float>& pixel, const Sequ
         const LensKey& key = lens.keys[index];
         const Float weight = saturate(1 - abs(time * to_float(last) - to_float(index)));
         origin = origin + (key.origin.vector(place) + key.origin_shift.vector<Float>({shift.x, shift.y, 0})) * weight;
-        direction = direction + (key.direction.vector(place) + key.direction_shift.vector<Float>({shift.x, shift.y, 0})) * weight;
+        direction = direction +
+                    (key.direction.vector(place) + key.direction_shift.vector<Float>({shift.x, shift.y, 0})) * weight;
     }
     return {origin, 0, unit(direction), endless, time, sequence};
 }

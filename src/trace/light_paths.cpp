@@ -19,7 +19,7 @@ using Places = std::set<int>;
 struct Letters {
     struct Letter {
         char event;
-        Places before;              ///< Those that may stand just before it.
+        Places before;             ///< Those that may stand just before it.
         std::uint32_t begins = 0;  ///< The passes whose paths may begin with it.
     };
     std::vector<Letter> all;
@@ -136,7 +136,8 @@ std::vector<PathState> compile_light_paths(std::span<const LightPathPass> passes
     std::vector<PathState> states;
     std::uint32_t reached = 0;
     while (states.size() < sets.size()) {
-        if (sets.size() > most_states) fail<UsageError>("the expressions are too intricate: they need over {} states", most_states);
+        if (sets.size() > most_states)
+            fail<UsageError>("the expressions are too intricate: they need over {} states", most_states);
         const Places places = sets[states.size()];
         const auto after = [&](char event) {
             const auto [entry, is_new] = numbers.try_emplace(letters.step(places, event), sets.size());
@@ -149,7 +150,8 @@ std::vector<PathState> compile_light_paths(std::span<const LightPathPass> passes
     }
     for (std::size_t pass = 0; pass < passes.size(); ++pass) {
         if ((reached >> pass & 1) != 0) continue;
-        fail<UsageError>("{}={}: position 1: no path can match: each starts with its one L and ends with its one E", passes[pass].name, passes[pass].expression);
+        fail<UsageError>("{}={}: position 1: no path can match: each starts with its one L and ends with its one E",
+                         passes[pass].name, passes[pass].expression);
     }
     return states;
 }

@@ -31,7 +31,8 @@ struct MediumStack {
 
     TONDO_KERNEL static MediumStack either(MaskOf<Float> mask, const MediumStack& yes, const MediumStack& no) {
         MediumStack chosen;
-        for (std::size_t depth = 0; depth < chosen.media.size(); ++depth) chosen.media[depth] = select(mask, yes.media[depth], no.media[depth]);
+        for (std::size_t depth = 0; depth < chosen.media.size(); ++depth)
+            chosen.media[depth] = select(mask, yes.media[depth], no.media[depth]);
         return chosen;
     }
 };
@@ -49,9 +50,11 @@ struct Crossing {
     MediumStack<Float> beyond;
     Float eta;
 
-    TONDO_KERNEL static Crossing of(const TraceData& scene, const MediumStack<Float>& here, IntOf<Float> medium, Float ior, MaskOf<Float> enters) {
+    TONDO_KERNEL static Crossing of(const TraceData& scene, const MediumStack<Float>& here, IntOf<Float> medium,
+                                    Float ior, MaskOf<Float> enters) {
         const auto ior_in = [&](const MediumStack<Float>& stack) {
-            return select(as_mask(stack.media[0] == medium), ior, fetch<Medium, Float>(scene.media, stack.media[0]).ior);
+            return select(as_mask(stack.media[0] == medium), ior,
+                          fetch<Medium, Float>(scene.media, stack.media[0]).ior);
         };
         const auto beyond = MediumStack<Float>::either(enters, here.after_entering(medium), here.after_leaving(medium));
         // A path that leaves what it never entered started inside it.

@@ -7,7 +7,20 @@
 namespace tondo {
 
 /// What each pair of a sample's numbers is for. Those from `direction` on are drawn anew at each step of its path.
-enum class Use : std::uint8_t { pixel, lens, time_and_band, direction, roulette, sun, sky, emitter, emitter_point, event, walk, count };
+enum class Use : std::uint8_t {
+    pixel,
+    lens,
+    time_and_band,
+    direction,
+    roulette,
+    sun,
+    sky,
+    emitter,
+    emitter_point,
+    event,
+    walk,
+    count
+};
 
 constexpr int use_at(Use use, int step = 0) { return step * static_cast<int>(Use::count) + static_cast<int>(use); }
 
@@ -15,10 +28,10 @@ template <Lane Float>
 struct Path {
     using Int = IntOf<Float>;
     // The bits of `flags`.
-    static constexpr int is_sharp = 1;        ///< Every bounce so far was smooth.
-    static constexpr int wants_guides = 2;    ///< It has not yet told the denoiser what it sees.
-    static constexpr int has_band = 4;        ///< It has been given one wavelength.
-    static constexpr int is_surfacing = 8;    ///< Its hit is where it comes out from below a surface.
+    static constexpr int is_sharp = 1;      ///< Every bounce so far was smooth.
+    static constexpr int wants_guides = 2;  ///< It has not yet told the denoiser what it sees.
+    static constexpr int has_band = 4;      ///< It has been given one wavelength.
+    static constexpr int is_surfacing = 8;  ///< Its hit is where it comes out from below a surface.
 
     Ray<Float> ray;
     Vec3<Float> throughput;

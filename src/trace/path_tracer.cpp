@@ -7,10 +7,10 @@
 
 #include "base/parallel.hpp"
 #include "base/stats.hpp"
+#include "trace/bounce.hpp"
 #include "trace/denoise.hpp"
 #include "trace/light_paths.hpp"
 #include "trace/wavefront.hpp"
-#include "trace/bounce.hpp"
 
 namespace tondo {
 namespace {
@@ -22,12 +22,15 @@ constexpr int most_samples = 1 << 20;
 constexpr int least_adaptive_samples = 16;
 
 /// The first rounds are short, so that there is soon a whole picture and a guess at each pixel's brightness.
-int round_size(int done, int wanted) { return std::min(done == 0 ? 1 : done == 1 ? 3 : done == 4 ? 12 : done < 64 ? 16 : 32, wanted - done); }
+int round_size(int done, int wanted) {
+    return std::min(done == 0 ? 1 : done == 1 ? 3 : done == 4 ? 12 : done < 64 ? 16 : 32, wanted - done);
+}
 
 /// Tells the monitor how far the render is, and decides when it is to end early.
 class Pace {
 public:
-    Pace(const ProgressMonitor& monitor, std::optional<double> time_limit, double work) : monitor_(monitor), time_limit_(time_limit), work_(work) {}
+    Pace(const ProgressMonitor& monitor, std::optional<double> time_limit, double work)
+        : monitor_(monitor), time_limit_(time_limit), work_(work) {}
 
     /// The time limit lets the first round finish, so that the picture has no holes.
     bool should_stop(bool is_first_round) const { return is_cancelled_ || (!is_first_round && time_spent() >= 1); }
@@ -42,7 +45,9 @@ public:
     void expect(double work_left) { work_ = done_ + work_left; }
 
 private:
-    double time_spent() const { return time_limit_ ? std::chrono::duration<double>(Clock::now() - start_).count() / *time_limit_ : 0; }
+    double time_spent() const {
+        return time_limit_ ? std::chrono::duration<double>(Clock::now() - start_).count() / *time_limit_ : 0;
+    }
 
     using Clock = std::chrono::steady_clock;
     const ProgressMonitor& monitor_;
@@ -60,7 +65,9 @@ StrokeSizes stroke_sizes(const LensKey& lens, const View& view, const ShadingSpa
     const Vec3f slope = convert<float>(view.forward * growth);
     const double at_origin = view.is_orthographic ? length(lens.origin.y) : -dot(eye, view.forward) * growth;
     // A point is a disc with the area of the rasteriser's square.
-    return {{slope.x, slope.y, slope.z, static_cast<float>(at_origin)}, static_cast<float>(options.point_size) / std::sqrt(pi), static_cast<float>(options.line_width) / 2};
+    return {{slope.x, slope.y, slope.z, static_cast<float>(at_origin)},
+            static_cast<float>(options.point_size) / std::sqrt(pi),
+            static_cast<float>(options.line_width) / 2};
 }
 
 }  // namespace
@@ -90,7 +97,8 @@ struct PathTracer::State {
         const double focus = options.focus ? *options.focus : find_focus(view, pinhole);
         std::vector<LensKey> keys;
         for (const Transform& pose : camera.motion.empty() ? std::vector{camera.world_from_camera} : camera.motion) {
-            keys.push_back(make_lens_key(View({pose, camera.projection}, view.size, prepared.bounds()), scene.space(), scene.bounds(), options.aperture, focus));
+            keys.push_back(make_lens_key(View({pose, camera.projection}, view.size, prepared.bounds()), scene.space(),
+                                         scene.bounds(), options.aperture, focus));
         }
         return keys;
     }
@@ -109,7 +117,8 @@ struct PathTracer::State {
             const std::size_t job_size = std::min(Wavefront::capacity / (Film::block_pixels * samples), 64);
             parallel_for((blocks.size() + job_size - 1) / job_size, [&](std::size_t job, int worker) {
                 if (pace.should_stop(done == 0)) return;
-                const std::span<const int> part = std::span(blocks).subspan(job * job_size, std::min(job_size, blocks.size() - job * job_size));
+                const std::span<const int> part =
+                    std::span(blocks).subspan(job * job_size, std::min(job_size, blocks.size() - job * job_size));
                 if (!workers[worker]) workers[worker].emplace(shared, scene);
                 workers[worker]->add_samples(part, samples);
                 for (const int block : part) film.close_block(block, samples, exposure);
@@ -121,7 +130,8 @@ struct PathTracer::State {
             std::erase_if(blocks, [&](int block) { return film.blocks()[block].noise < options.noise; });
             pace.expect(static_cast<double>(blocks.size()) * (wanted - done));
         }
-        for (const Film::Block& block : film.blocks()) stats.counts["paths"] += std::uint64_t{Film::block_pixels} * block.samples;
+        for (const Film::Block& block : film.blocks())
+            stats.counts["paths"] += std::uint64_t{Film::block_pixels} * block.samples;
         for (const std::optional<Wavefront>& worker : workers) stats.counts["rays"] += worker ? worker->ray_count() : 0;
     }
 };
@@ -130,16 +140,22 @@ PathTracer::PathTracer(const PreparedScene& scene, Stats& stats) {
     const StageTimer timer(stats, "hierarchy");
     state_ = std::make_unique<State>(scene, stats);
     const float defaults[8] = {0.05F, 2, 0, 0};
-    for (int i = 0; i < 8; ++i) { const char* v = getenv(("T" + std::to_string(i)).c_str()); TUNE[i] = v ? atof(v) : defaults[i]; }
+    for (int i = 0; i < 8; ++i) {
+        const char* v = getenv(("T" + std::to_string(i)).c_str());
+        TUNE[i] = v ? atof(v) : defaults[i];
+    }
 }
 
 PathTracer::~PathTracer() = default;
 
-Radiance PathTracer::render(const Camera& camera, const Options& options, float exposure, const ProgressMonitor& monitor) {
+Radiance PathTracer::render(const Camera& camera, const Options& options, float exposure,
+                            const ProgressMonitor& monitor) {
     const View view(camera, options.size, state_->prepared.bounds());
     const std::vector<LensKey> keys = state_->set_up_lens(camera, view, options);
     const std::vector<PathState> path_states = compile_light_paths(options.lpe);
-    Film film(view.size, {.sky = options.background == BackgroundChoice(BackgroundPreset::env), .guides = options.denoise, .light_paths = static_cast<int>(options.lpe.size())});
+    Film film(view.size, {.sky = options.background == BackgroundChoice(BackgroundPreset::env),
+                          .guides = options.denoise,
+                          .light_paths = static_cast<int>(options.lpe.size())});
 
     Exposure shared{.scene = state_->scene.data(),
                     .rays = state_->rays,

@@ -9,7 +9,8 @@ namespace tondo {
 inline int RAYMODE = getenv("RAYMODE") ? atoi(getenv("RAYMODE")) : 0;
 namespace {
 
-using RayPacket = std::conditional_t<lane_count == 16, RTCRayHit16, std::conditional_t<lane_count == 8, RTCRayHit8, RTCRayHit4>>;
+using RayPacket =
+    std::conditional_t<lane_count == 16, RTCRayHit16, std::conditional_t<lane_count == 8, RTCRayHit8, RTCRayHit4>>;
 
 /// Of three functions for packets of 4, 8 and 16 rays, the one that fits a vector.
 template <class... Functions>
@@ -29,12 +30,16 @@ struct Query : RTCRayQueryContext {
     explicit Query(const TraceData& data) : scene(&data) { rtcInitRayQueryContext(this); }
 };
 
-int part_of(unsigned instance, unsigned geometry) { return static_cast<int>(instance != RTC_INVALID_GEOMETRY_ID ? instance : geometry); }
+int part_of(unsigned instance, unsigned geometry) {
+    return static_cast<int>(instance != RTC_INVALID_GEOMETRY_ID ? instance : geometry);
+}
 
 bool is_back(const RTCFilterFunctionNArguments& found, unsigned index, const Part& part) {
     const unsigned count = found.N;
-    const Vec3f normal{RTCHitN_Ng_x(found.hit, count, index), RTCHitN_Ng_y(found.hit, count, index), RTCHitN_Ng_z(found.hit, count, index)};
-    const Vec3f direction{RTCRayN_dir_x(found.ray, count, index), RTCRayN_dir_y(found.ray, count, index), RTCRayN_dir_z(found.ray, count, index)};
+    const Vec3f normal{RTCHitN_Ng_x(found.hit, count, index), RTCHitN_Ng_y(found.hit, count, index),
+                       RTCHitN_Ng_z(found.hit, count, index)};
+    const Vec3f direction{RTCRayN_dir_x(found.ray, count, index), RTCRayN_dir_y(found.ray, count, index),
+                          RTCRayN_dir_z(found.ray, count, index)};
     // Within an instance both are in the mesh's space, which nothing has mirrored.
     const bool is_instance = RTCHitN_instID(found.hit, count, index, 0) != RTC_INVALID_GEOMETRY_ID;
     return dot(normal, direction) * (is_instance ? 1 : part.keys[0].placement.handedness) > 0;
@@ -58,16 +63,20 @@ void filter(const RTCFilterFunctionNArguments* found) {
     const unsigned count = found->N;
     for (unsigned index = 0; index < count; ++index) {
         if (found->valid[index] == 0) continue;
-        const int part_index = part_of(RTCHitN_instID(found->hit, count, index, 0), RTCHitN_geomID(found->hit, count, index));
+        const int part_index =
+            part_of(RTCHitN_instID(found->hit, count, index, 0), RTCHitN_geomID(found->hit, count, index));
         const Part& part = query.scene->parts[part_index];
         bool stops = true;
         if (query.object != 0) {
             stops = part.object == query.object;
-        } else if (query.is_from_camera && part.topology == Topology::triangles && (part.is_lamp || (!part.is_double_sided && is_back(*found, index, part)))) {
+        } else if (query.is_from_camera && part.topology == Topology::triangles &&
+                   (part.is_lamp || (!part.is_double_sided && is_back(*found, index, part)))) {
             stops = false;
         } else if (part.alpha_mode != AlphaMode::opaque || query.tints != nullptr) {
-            const Hit<float> hit{part_index, static_cast<int>(RTCHitN_primID(found->hit, count, index)),
-                                 {RTCHitN_u(found->hit, count, index), RTCHitN_v(found->hit, count, index)}, RTCRayN_tfar(found->ray, count, index)};
+            const Hit<float> hit{part_index,
+                                 static_cast<int>(RTCHitN_primID(found->hit, count, index)),
+                                 {RTCHitN_u(found->hit, count, index), RTCHitN_v(found->hit, count, index)},
+                                 RTCRayN_tfar(found->ray, count, index)};
             stops = stops_ray(query, hit, static_cast<int>(RTCRayN_id(found->ray, count, index)));
         }
         if (!stops) found->valid[index] = 0;
@@ -80,15 +89,28 @@ Arguments arguments_for(Query& query, RTCRayQueryFlags flags) {
 }
 
 TONDO_KERNEL RTCRay single_ray(const Ray<float>& ray, int lane) {
-    return {.org_x = ray.origin.x, .org_y = ray.origin.y, .org_z = ray.origin.z, .tnear = ray.near,
-            .dir_x = ray.direction.x, .dir_y = ray.direction.y, .dir_z = ray.direction.z, .time = ray.time,
-            .tfar = ray.far, .mask = ~0U, .id = static_cast<unsigned>(lane), .flags = 0};
+    return {.org_x = ray.origin.x,
+            .org_y = ray.origin.y,
+            .org_z = ray.origin.z,
+            .tnear = ray.near,
+            .dir_x = ray.direction.x,
+            .dir_y = ray.direction.y,
+            .dir_z = ray.direction.z,
+            .time = ray.time,
+            .tfar = ray.far,
+            .mask = ~0U,
+            .id = static_cast<unsigned>(lane),
+            .flags = 0};
 }
 
-TONDO_KERNEL Hit<float> trace_single(const Embree& embree, RTCScene scene, const RTCRay& ray, RTCIntersectArguments& arguments) {
+TONDO_KERNEL Hit<float> trace_single(const Embree& embree, RTCScene scene, const RTCRay& ray,
+                                     RTCIntersectArguments& arguments) {
     RTCRayHit both{ray, {.geomID = RTC_INVALID_GEOMETRY_ID, .instID = {RTC_INVALID_GEOMETRY_ID}}};
     embree.rtcIntersect1(scene, &both, &arguments);
-    return {part_of(both.hit.instID[0], both.hit.geomID), static_cast<int>(both.hit.primID), {both.hit.u, both.hit.v}, both.ray.tfar};
+    return {part_of(both.hit.instID[0], both.hit.geomID),
+            static_cast<int>(both.hit.primID),
+            {both.hit.u, both.hit.v},
+            both.ray.tfar};
 }
 
 /// Calls `trace(valid, packet, half)` for each half of the rays that has any of `lanes`. `half` picks it from a twin.
@@ -112,10 +134,12 @@ TONDO_KERNEL void for_each_packet(const Ray<TwinFloats>& rays, LaneBits lanes, c
 }
 
 /// Replaces the hits of `lanes` where there is a nearer one.
-void trace_packets(const Embree& embree, RTCScene scene, const Ray<TwinFloats>& rays, LaneBits lanes, RTCIntersectArguments& arguments, Hit<TwinFloats>& hits) {
+void trace_packets(const Embree& embree, RTCScene scene, const Ray<TwinFloats>& rays, LaneBits lanes,
+                   RTCIntersectArguments& arguments, Hit<TwinFloats>& hits) {
     for_each_packet(rays, lanes, [&](const int* valid, RayPacket& packet, const auto& half, int /*first*/) {
         store(packet.ray.tfar, half(hits.distance));
-        for_packets(embree.rtcIntersect4, embree.rtcIntersect8, embree.rtcIntersect16)(valid, scene, &packet, &arguments);
+        for_packets(embree.rtcIntersect4, embree.rtcIntersect8, embree.rtcIntersect16)(valid, scene, &packet,
+                                                                                       &arguments);
         const Ints geometry = as_signed(load(packet.hit.geomID));
         const Ints instance = as_signed(load(packet.hit.instID[0]));
         const Mask is_hit = as_mask(geometry != none);
@@ -134,13 +158,15 @@ Rays::Rays(const TracedScene& scene)
     : scene_(scene.data()),
       builder_(scene.parts()),
       triangles_(builder_.build_triangles()),
-      hides_from_camera_(std::ranges::any_of(scene.parts(), [](const Part& part) { return part.is_lamp || !part.is_double_sided; })) {}
+      hides_from_camera_(
+          std::ranges::any_of(scene.parts(), [](const Part& part) { return part.is_lamp || !part.is_double_sided; })) {}
 
 Hit<TwinFloats> Rays::first_hits(const Ray<TwinFloats>& rays, LaneBits lanes) const {
     Query query(scene_);
     query.rays = &rays;
     query.is_from_camera = true;
-    const auto flags = static_cast<RTCRayQueryFlags>(RTC_RAY_QUERY_FLAG_COHERENT | (hides_from_camera_ ? RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER : 0));
+    const auto flags = static_cast<RTCRayQueryFlags>(
+        RTC_RAY_QUERY_FLAG_COHERENT | (hides_from_camera_ ? RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER : 0));
     auto arguments = arguments_for<RTCIntersectArguments>(query, flags);
     Hit<TwinFloats> hits{none, 0, {0, 0}, rays.far};
     trace_packets(embree_, triangles_.get(), rays, lanes, arguments, hits);
@@ -154,10 +180,14 @@ Hit<TwinFloats> Rays::hits(const Ray<TwinFloats>& rays, LaneBits lanes, LaneBits
     query.use = use;
     auto arguments = arguments_for<RTCIntersectArguments>(query, RTC_RAY_QUERY_FLAG_INCOHERENT);
     Hit<TwinFloats> hits{none, 0, {0, 0}, rays.far};
-    if (RAYMODE & 1) trace_packets(embree_, triangles_.get(), rays, lanes, arguments, hits); else
-    for_each_lane(lanes, [&](int lane) {
-        set_lane<Hit>(hits, lane, trace_single(embree_, triangles_.get(), single_ray(lane_of<Ray>(rays, lane), lane), arguments));
-    });
+    if (RAYMODE & 1)
+        trace_packets(embree_, triangles_.get(), rays, lanes, arguments, hits);
+    else
+        for_each_lane(lanes, [&](int lane) {
+            set_lane<Hit>(
+                hits, lane,
+                trace_single(embree_, triangles_.get(), single_ray(lane_of<Ray>(rays, lane), lane), arguments));
+        });
     if (strokes_) trace_packets(embree_, strokes_.get(), rays, lanes & sharp_lanes, arguments, hits);
     return hits;
 }
@@ -176,10 +206,12 @@ Rays::Passage Rays::passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use
     query.rays = &rays;
     query.use = use;
     query.tints = passage.tints.data();
-    auto arguments = arguments_for<RTCOccludedArguments>(query, is_coherent && (RAYMODE & 8) ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT);
+    auto arguments = arguments_for<RTCOccludedArguments>(
+        query, is_coherent && (RAYMODE & 8) ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT);
     if ((RAYMODE & 2) || (is_coherent && (RAYMODE & 4))) {
         for_each_packet(rays, lanes, [&](const int* valid, RayPacket& packet, const auto& /*half*/, int first) {
-            for_packets(embree_.rtcOccluded4, embree_.rtcOccluded8, embree_.rtcOccluded16)(valid, triangles_.get(), &packet.ray, &arguments);
+            for_packets(embree_.rtcOccluded4, embree_.rtcOccluded8, embree_.rtcOccluded16)(valid, triangles_.get(),
+                                                                                           &packet.ray, &arguments);
             passage.clear &= ~(bits_of(load(packet.ray.tfar) < 0) << first);
         });
         return passage;

@@ -33,24 +33,30 @@ struct Facet {
 
 /// How far the point is below the tangent planes of its corners (Hanika 2021).
 template <Lane Float>
-TONDO_KERNEL Float depth_below_corners(const Varying<Vec3<Float>>& corners, const Varying<Vec3<Float>>& normals, const Vec2<Float>& at) {
+TONDO_KERNEL Float depth_below_corners(const Varying<Vec3<Float>>& corners, const Varying<Vec3<Float>>& normals,
+                                       const Vec2<Float>& at) {
     return at.x * dot(corners.to_second, normals.first + normals.to_second) +
            at.y * dot(corners.to_third, normals.first + normals.to_third) - dot(corners.change(at), normals.at(at));
 }
 
 template <Lane Float>
-Facet<Float> place_at_key(const PartKey& key, const SurfaceNeeds& needs, const Hit<Float>& hit, bool wants_lift, SurfacePoint<Float>& surface) {
+Facet<Float> place_at_key(const PartKey& key, const SurfaceNeeds& needs, const Hit<Float>& hit, bool wants_lift,
+                          SurfacePoint<Float>& surface) {
     const Triangle<Float> triangle(key.mesh, hit.element);
     const Varying<Vec4<Float>> positions = triangle.row(0);
-    interpolate_surface(key.mesh.layout, key.placement, needs, triangle, positions, {hit.weights, {0, 0}, {0, 0}}, Float(1), surface);
+    interpolate_surface(key.mesh.layout, key.placement, needs, triangle, positions, {hit.weights, {0, 0}, {0, 0}},
+                        Float(1), surface);
 
     const Affine& from_mesh = key.placement.from_mesh;
     const Varying<Vec3<Float>> corners = xyz_of(positions);
     const auto size_of = [](const Vec3<Float>& v) { return Vec3<Float>{abs(v.x), abs(v.y), abs(v.z)}; };
-    Facet<Float> facet{from_mesh.vector(corners.to_second), from_mesh.vector(corners.to_third),
-                       from_mesh.magnitudes().point(size_of(corners.first) + size_of(corners.to_second) + size_of(corners.to_third)), 0};
+    Facet<Float> facet{
+        from_mesh.vector(corners.to_second), from_mesh.vector(corners.to_third),
+        from_mesh.magnitudes().point(size_of(corners.first) + size_of(corners.to_second) + size_of(corners.to_third)),
+        0};
     if (wants_lift && key.mesh.layout.has_normals) {
-        const Float scale = sqrt(dot(facet.to_second, facet.to_second) / (dot(corners.to_second, corners.to_second) + 1e-30F));
+        const Float scale =
+            sqrt(dot(facet.to_second, facet.to_second) / (dot(corners.to_second, corners.to_second) + 1e-30F));
         facet.lift = scale * depth_below_corners(corners, xyz_of(triangle.row(1)), hit.weights);
     }
     return facet;
@@ -58,7 +64,8 @@ Facet<Float> place_at_key(const PartKey& key, const SurfaceNeeds& needs, const H
 
 /// Turns a shading normal as little as lets it mirror the eye above the true surface (Keller et al. 2017).
 template <Lane Float>
-TONDO_KERNEL Vec3<Float> within_reach(const Vec3<Float>& normal, const Vec3<Float>& true_normal, const Vec3<Float>& to_eye) {
+TONDO_KERNEL Vec3<Float> within_reach(const Vec3<Float>& normal, const Vec3<Float>& true_normal,
+                                      const Vec3<Float>& to_eye) {
     const Vec3<Float> reflected = mirrored(to_eye, normal);
     const Float shortfall = min(Float(0.02F), 0.5F * dot(to_eye, true_normal)) - dot(reflected, true_normal);
     const MaskOf<Float> is_beyond = shortfall > 0 || dot(normal, to_eye) <= 0;
@@ -69,26 +76,32 @@ TONDO_KERNEL Vec3<Float> within_reach(const Vec3<Float>& normal, const Vec3<Floa
 }  // namespace detail
 
 /// The stretch between two keys that a time falls in.
-inline int segment_at(const Part& part, float time) { return min(to_int(time * to_float(part.key_count - 1)), max(part.key_count - 2, 0)); }
+inline int segment_at(const Part& part, float time) {
+    return min(to_int(time * to_float(part.key_count - 1)), max(part.key_count - 2, 0));
+}
 
 /// Fills `surface`, and `vertex` but for its material. Every lane hit `part`, at a time within `segment`.
 template <Lane Float>
 void find_surface(const TraceData& scene, const Part& part, int segment, const Ray<Float>& ray, const Hit<Float>& hit,
                   SurfacePoint<Float>& surface, Vertex<Float>& vertex) {
-    detail::Facet<Float> facet = detail::place_at_key(part.keys[segment], part.needs, hit, scene.has_sizeless_light, surface);
+    detail::Facet<Float> facet =
+        detail::place_at_key(part.keys[segment], part.needs, hit, scene.has_sizeless_light, surface);
     if (part.key_count > 1) {
         SurfacePoint<Float> later_surface;
-        const detail::Facet<Float> later = detail::place_at_key(part.keys[segment + 1], part.needs, hit, false, later_surface);
+        const detail::Facet<Float> later =
+            detail::place_at_key(part.keys[segment + 1], part.needs, hit, false, later_surface);
         const Float progress = ray.time * to_float(part.key_count - 1) - to_float(segment);
         surface.position = mix(surface.position, later_surface.position, progress);
         surface.normal = unit(mix(surface.normal, later_surface.normal, progress));
         if (part.needs.tangent) surface.tangent = mix(surface.tangent, later_surface.tangent, progress);
-        facet = {mix(facet.to_second, later.to_second, progress), mix(facet.to_third, later.to_third, progress), facet.magnitude + later.magnitude, facet.lift};
+        facet = {mix(facet.to_second, later.to_second, progress), mix(facet.to_third, later.to_third, progress),
+                 facet.magnitude + later.magnitude, facet.lift};
     }
 
     // Scaled, so that the square of a tiny triangle's area stays a normal number.
     const Float scale = inverse_sqrt(dot(facet.to_second, facet.to_second) + 1e-36F);
-    Vec3<Float> front = cross(facet.to_second * scale, facet.to_third * scale) * Float(part.keys[segment].placement.handedness);
+    Vec3<Float> front =
+        cross(facet.to_second * scale, facet.to_third * scale) * Float(part.keys[segment].placement.handedness);
     vertex.area = 0.5F * sqrt(dot(front, front)) / square(scale);
     if (part.topology != Topology::triangles) front = surface.normal;
     front = select(dot(front, front) > 0, unit(front), -ray.direction);
@@ -146,7 +159,8 @@ inline float presence_at(const Part& part, const Hit<float>& hit) {
     const PartKey& key = part.keys[0];
     const Triangle<float> triangle(key.mesh, hit.element);
     SurfacePoint<float> surface;
-    interpolate_surface(key.mesh.layout, key.placement, part.alpha_needs, triangle, triangle.row(0), {hit.weights, {0, 0}, {0, 0}}, 1.F, surface);
+    interpolate_surface(key.mesh.layout, key.placement, part.alpha_needs, triangle, triangle.row(0),
+                        {hit.weights, {0, 0}, {0, 0}}, 1.F, surface);
     const float alpha = evaluate_alpha(*part.material, surface);
     return part.alpha_mode == AlphaMode::blend ? saturate(alpha) : alpha >= part.material->alpha_cutoff ? 1 : 0;
 }
@@ -154,7 +168,8 @@ inline float presence_at(const Part& part, const Hit<float>& hit) {
 /// What a shadow ray keeps when it goes through thin glass.
 inline Vec3f transmittance_at(const TraceData& scene, const Ray<float>& ray, const Hit<float>& hit) {
     Reflectance<float> surface;
-    find_reflectance(vertex_at(scene, ray, hit).material, scene.parts[hit.part].material->features, -ray.direction, 1.F, scene.albedos, surface);
+    find_reflectance(vertex_at(scene, ray, hit).material, scene.parts[hit.part].material->features, -ray.direction, 1.F,
+                     scene.albedos, surface);
     return straight_transmittance(surface);
 }
 

@@ -20,7 +20,9 @@ int arrival_fields(const TraceData& scene) {
     return fields_in(sizeof(Hit<float>) + end);
 }
 
-int vertex_fields(Features features) { return fields_in(sizeof(Vertex<float>) - (features ? 0 : sizeof(ExtraValues<float>))); }
+int vertex_fields(Features features) {
+    return fields_in(sizeof(Vertex<float>) - (features ? 0 : sizeof(ExtraValues<float>)));
+}
 
 int most_segments(const TracedScene& scene) {
     int segments = 1;
@@ -66,7 +68,9 @@ void Wavefront::launch(std::span<const int> blocks, int samples) {
             const Vec2f place = convert<float>(at - exposure_.center_pixel);
             const std::int32_t seed = hash(exposure_.seed, at.y << 16 | at.x);
             for (int first = 0; first < samples; first += twin_lane_count) {
-                starts_.append({{place.x, place.y}, seed, twin_lane_indices() + (block.samples + first), block.brightness}, min(samples - first, twin_lane_count));
+                starts_.append(
+                    {{place.x, place.y}, seed, twin_lane_indices() + (block.samples + first), block.brightness},
+                    min(samples - first, twin_lane_count));
             }
         }
     }
@@ -77,16 +81,26 @@ void Wavefront::launch(std::span<const int> blocks, int samples) {
 void Wavefront::launch_vector(int first, int end) {
     Start<TwinFloats> start;
     starts_.load(first, end, start);
-    const Ray<TwinFloats> ray = camera_ray(exposure_.lens, start.pixel, Sequence<TwinFloats>::at(start.seed, start.index));
+    const Ray<TwinFloats> ray =
+        camera_ray(exposure_.lens, start.pixel, Sequence<TwinFloats>::at(start.seed, start.index));
     const Lanes lanes = first_twin_lanes(end - first);
     const Hit<TwinFloats> hit = exposure_.rays.first_hits(ray, bits_of(lanes));
     ray_count_ += std::popcount(bits_of(lanes));
 
     const Lanes is_hit = as_mask(hit.part != none);
     const int flags = Path<float>::is_sharp | (exposure_.film.contents().guides ? Path<float>::wants_guides : 0);
-    const Arrival<TwinFloats> arrival{hit, {.ray = ray, .throughput = {1, 1, 1}, .density = 0, .brightness = start.brightness,
-                                            .slot = twin_lane_indices() + first, .depth = 0, .flags = flags, .state = 0, .last_normal = {0, 0, 0}}};
-    if (exposure_.film.contents().sky && !all(is_hit)) add(arrival.path, look_at_sky(scene_.environment, {}, ray.direction).radiance, lanes && !is_hit);
+    const Arrival<TwinFloats> arrival{hit,
+                                      {.ray = ray,
+                                       .throughput = {1, 1, 1},
+                                       .density = 0,
+                                       .brightness = start.brightness,
+                                       .slot = twin_lane_indices() + first,
+                                       .depth = 0,
+                                       .flags = flags,
+                                       .state = 0,
+                                       .last_normal = {0, 0, 0}}};
+    if (exposure_.film.contents().sky && !all(is_hit))
+        add(arrival.path, look_at_sky(scene_.environment, {}, ray.direction).radiance, lanes && !is_hit);
     if (!any(is_hit)) return;
     for_each_lane(bits_of(is_hit), [&](int lane) { slots_[first + lane].is_hit = true; });
     next_wave_.push(arrival, bits_of(is_hit));
@@ -99,7 +113,9 @@ void Wavefront::sort_by_part() {
     runs_.clear();
     for (int index = 0; index < wave_.size(); ++index) {
         int key = wave_.get<std::int32_t>(offsetof(Arrival<float>, hit.part), index);
-        if (segments_ > 1) key = key * segments_ + segment_at(scene_.parts[key], wave_.get<float>(offsetof(Arrival<float>, path.ray.time), index));
+        if (segments_ > 1)
+            key = key * segments_ +
+                  segment_at(scene_.parts[key], wave_.get<float>(offsetof(Arrival<float>, path.ray.time), index));
         if (counts_[key]++ == 0) runs_.push_back({key});
         keys_[index] = key;
     }
@@ -138,13 +154,17 @@ void Wavefront::find_vertices(const Part& part, int segment, std::span<const int
     Scratch& scratch = *scratch_;
     for (int vector = 0; vector < vectors; ++vector) {
         Arrival<TwinFloats>& arrival = scratch.arrivals[vector];
-        batch_.load(first + vector * twin_lane_count, batch_.size(), arrival, fields_in(offsetof(Arrival<float>, path.ray.sequence)));
-        find_surface(scene_, part, segment, arrival.path.ray, arrival.hit, scratch.surfaces[vector], scratch.vertices[vector]);
+        batch_.load(first + vector * twin_lane_count, batch_.size(), arrival,
+                    fields_in(offsetof(Arrival<float>, path.ray.sequence)));
+        find_surface(scene_, part, segment, arrival.path.ray, arrival.hit, scratch.surfaces[vector],
+                     scratch.vertices[vector]);
     }
-    evaluate_material<TwinFloats>(*part.material, std::span(scratch.surfaces).first(vectors), part.needs.tangent, scratch.materials.data());
+    evaluate_material<TwinFloats>(*part.material, std::span(scratch.surfaces).first(vectors), part.needs.tangent,
+                                  scratch.materials.data());
     for (int vector = 0; vector < vectors; ++vector) {
         Vertex<TwinFloats>& vertex = scratch.vertices[vector];
-        std::memcpy(static_cast<void*>(&vertex.material), &scratch.materials[vector], part.material->features ? sizeof vertex.material : offsetof(MaterialPoint<TwinFloats>, extra));
+        std::memcpy(static_cast<void*>(&vertex.material), &scratch.materials[vector],
+                    part.material->features ? sizeof vertex.material : offsetof(MaterialPoint<TwinFloats>, extra));
         settle_material(part, scratch.arrivals[vector].path.ray.direction, vertex);
         vertices_.append(vertex, min(count - vector * twin_lane_count, twin_lane_count));
     }
@@ -156,7 +176,8 @@ void Wavefront::bounce_batch(Features features) {
     for (int first = 0; first < batch_.size(); first += twin_lane_count) {
         batch_.load(first, batch_.size(), arrival);
         vertices_.load(first, batch_.size(), vertex);
-        Bounce<TwinFloats, Wavefront>(scene_, features, step_, arrival.path, arrival.hit, vertex, *this).run(first_twin_lanes(batch_.size() - first));
+        Bounce<TwinFloats, Wavefront>(scene_, features, step_, arrival.path, arrival.hit, vertex, *this)
+            .run(first_twin_lanes(batch_.size() - first));
     }
     batch_.resize(0);
     vertices_.resize(0);
@@ -178,14 +199,16 @@ void Wavefront::add(const Path<TwinFloats>& path, const Color& radiance, const L
     });
 }
 
-void Wavefront::connect(const Path<TwinFloats>& path, const Connection<TwinFloats>& connection, int use, const Lanes& lanes) {
+void Wavefront::connect(const Path<TwinFloats>& path, const Connection<TwinFloats>& connection, int use,
+                        const Lanes& lanes) {
     const Rays::Passage passage = exposure_.rays.passage(connection.ray, bits_of(lanes), use, step_ == 0);
     ray_count_ += std::popcount(bits_of(lanes));
     for_each_lane(passage.clear, [&](int lane) {
         Vec3f tint = passage.tints[lane];
         if (lane_of(connection.end.part, lane) != none) {
             const Hit<float> end = lane_of<Hit>(connection.end, lane);
-            tint = tint * vertex_at(scene_, lane_of<Ray>(connection.ray, lane), end).material.emission * presence_at(scene_.parts[end.part], end);
+            tint = tint * vertex_at(scene_, lane_of<Ray>(connection.ray, lane), end).material.emission *
+                   presence_at(scene_.parts[end.part], end);
         }
         const Vec3f diffuse = lane_of(connection.diffuse, lane) * tint;
         const Vec3f specular = lane_of(connection.specular, lane) * tint;
@@ -208,9 +231,11 @@ void Wavefront::guide(const Path<TwinFloats>& path, const Color& albedo, const C
 void Wavefront::extend(const Path<TwinFloats>& path, const Lanes& lanes) {
     // Embree takes rays on trust.
     const Ray<TwinFloats>& ray = path.ray;
-    const Lanes is_sound = lanes && abs(dot(ray.direction, ray.direction) - 1) < 0.5F && dot(ray.origin, ray.origin) < 1e30F;
+    const Lanes is_sound =
+        lanes && abs(dot(ray.direction, ray.direction) - 1) < 0.5F && dot(ray.origin, ray.origin) < 1e30F;
     if (!any(is_sound)) return;
-    const Hit<TwinFloats> hit = exposure_.rays.hits(ray, bits_of(is_sound), bits_of(path.has(Path<float>::is_sharp)), use_at(Use::direction, step_));
+    const Hit<TwinFloats> hit = exposure_.rays.hits(ray, bits_of(is_sound), bits_of(path.has(Path<float>::is_sharp)),
+                                                    use_at(Use::direction, step_));
     ray_count_ += std::popcount(bits_of(is_sound));
     const Lanes is_hit = as_mask(hit.part != none);
     if (any(is_sound && !is_hit)) escape(scene_, path, is_sound && !is_hit, *this);
@@ -222,10 +247,11 @@ void Wavefront::dive(const Path<TwinFloats>& path, const Color& color, const Hit
         const Part& part = scene_.parts[lane_of(hit.part, lane)];
         Path<float> walker = lane_of<Path>(path, lane);
         const std::optional<Hit<float>> exit =
-            walk_below_surface(lane_of(color, lane), part.material->subsurface_radius / scene_.unit, use_at(Use::walk, step_), walker, [&](const Ray<float>& ray) {
-                ++ray_count_;
-                return exposure_.rays.hit_on(part.object, ray);
-            });
+            walk_below_surface(lane_of(color, lane), part.material->subsurface_radius / scene_.unit,
+                               use_at(Use::walk, step_), walker, [&](const Ray<float>& ray) {
+                                   ++ray_count_;
+                                   return exposure_.rays.hit_on(part.object, ray);
+                               });
         if (exit) next_wave_.push({*exit, walker});
     });
 }

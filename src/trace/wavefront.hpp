@@ -1,6 +1,7 @@
 #pragma once
 
-// One thread's paths. A wave of them is traced, sorted by what they hit, and shaded in full vectors, until none is left.
+// One thread's paths. A wave of them is traced, sorted by what they hit, and shaded in full vectors, until none is
+// left.
 
 #include "math/columns.hpp"
 #include "trace/film.hpp"

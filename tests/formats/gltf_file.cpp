@@ -74,7 +74,7 @@ std::string GltfFile::glb(std::string json) const {
     return "glTF" + word(2) + word(12 + chunks.size()) + chunks;
 }
 
-Scene GltfFile::read(const std::string& scene) const { return read_gltf(Scratch().write("model.glb", glb()), scene); }
+Scene GltfFile::read(const std::string& scene) const { return read_gltf(Scratch().write("model.glb", glb()), {scene}); }
 
 Scene GltfFile::read_with(const std::string& from, const std::string& to) const {
     return read_gltf(

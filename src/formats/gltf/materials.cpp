@@ -109,7 +109,8 @@ void read_emission(const Document& document, Json json, Material& material) {
 /// The members of one extension, which may be absent.
 class Extension {
 public:
-    Extension(const Document& document, Json material, std::string_view name) : document_(document), json_(material.extension(name)) {}
+    Extension(const Document& document, Json material, std::string_view name)
+        : document_(document), json_(material.extension(name)) {}
 
     template <class Factor>
     const Extension& factor(std::string_view key, Factor& value) const {

@@ -140,7 +140,8 @@ std::vector<Mesh> read_meshes(const Document& document, const std::vector<Node>&
             jobs.emplace_back(primitives[at], &meshes[index].primitives[at]);
         }
     }
-    parallel_for(jobs.size(), [&](std::size_t job) { *jobs[job].second = read_primitive(document, jobs[job].first, variant); });
+    parallel_for(jobs.size(),
+                 [&](std::size_t job) { *jobs[job].second = read_primitive(document, jobs[job].first, variant); });
 
     for (Mesh& mesh : meshes) {
         std::erase_if(mesh.primitives, [](const Primitive& primitive) { return primitive.indices.empty(); });

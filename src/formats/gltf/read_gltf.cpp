@@ -88,7 +88,8 @@ int find_variant(const Document& document, const std::string& choice) {
         if (choice == std::to_string(index)) by_index = index;
         known += (index == 0 ? "" : ", ") + excerpt(name);
     }
-    if (by_index == none) fail("there is no variant {}; the file has {}", excerpt(choice), known.empty() ? "none" : known);
+    if (by_index == none)
+        fail("there is no variant {}; the file has {}", excerpt(choice), known.empty() ? "none" : known);
     return by_index;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -31,9 +32,7 @@ std::int64_t read_stream(exr_const_context_t /*context*/, void* stream, void* ta
 }
 
 /// The indices of red, green and blue, in the unnamed layer or else the first that has them; or of one grey channel.
-std::vector<int> choose_channels(const exr_attr_chlist_t& list) {
-    std::vector<std::string> names;
-    for (const auto& channel : std::span(list.entries, list.num_channels)) names.emplace_back(channel.name.str);
+std::vector<int> choose_channels(const std::vector<std::string>& names) {
     const auto indices_of = [&](std::initializer_list<std::string> wanted) {
         std::vector<int> indices;
         for (const std::string& name : wanted) {
@@ -74,27 +73,31 @@ public:
 
         const exr_attr_chlist_t* list = nullptr;
         check(exr_get_channels(context(), 0, &list));
-        channels_ = choose_channels(*list);
-        for (const int index : channels_) {
-            const auto& channel = list->entries[index];
-            if (channel.x_sampling != 1 || channel.y_sampling != 1) fail("subsampled channels cannot be read");
-        }
+        channels_ = std::span(list->entries, list->num_channels);
     }
     Reader(const Reader&) = delete;
     Reader& operator=(const Reader&) = delete;
 
     Size size() const { return size_; }
 
-    Image<float> read() const {
-        Image<float> image(size_, 3);
+    std::vector<std::string> channel_names() const {
+        std::vector<std::string> names;
+        for (const auto& channel : channels_) names.emplace_back(channel.name.str);
+        return names;
+    }
+
+    /// Each of `chosen`, an index into `channel_names`, fills one of the first channels of the result.
+    Image<float> read(std::span<const int> chosen, int channel_count) const {
+        for (const int index : chosen) {
+            if (channels_[index].x_sampling != 1 || channels_[index].y_sampling != 1)
+                fail("subsampled channels cannot be read");
+        }
+        Image<float> image(size_, channel_count);
         const std::size_t columns = (size_.width - 1) / chunk_size_.width + 1;
         const std::size_t rows = (size_.height - 1) / chunk_size_.height + 1;
         parallel_for(columns * rows, [&](std::size_t index) {
-            read_chunk(static_cast<int>(index % columns), static_cast<int>(index / columns), image);
+            read_chunk(static_cast<int>(index % columns), static_cast<int>(index / columns), chosen, image);
         });
-        if (channels_.size() == 1) {
-            for (auto rgb = image.values.begin(); rgb != image.values.end(); rgb += 3) rgb[1] = rgb[2] = rgb[0];
-        }
         return image;
     }
 
@@ -112,7 +115,7 @@ private:
         context_.reset(opened);
     }
 
-    void read_chunk(int column, int row, Image<float>& image) const {
+    void read_chunk(int column, int row, std::span<const int> chosen, Image<float>& image) const {
         const int x = column * chunk_size_.width;
         const int y = row * chunk_size_.height;
         exr_chunk_info_t chunk{};
@@ -127,12 +130,12 @@ private:
         check(exr_decoding_initialize(context(), 0, &chunk, &pipeline));
         const std::unique_ptr<exr_decode_pipeline_t, decltype(destroy)> owner(&pipeline, destroy);
         float* target = image.at(x, y);
-        for (const int index : channels_) {
+        for (const int index : chosen) {
             exr_coding_channel_info_t& channel = pipeline.channels[index];
             channel.decode_to_ptr = reinterpret_cast<std::uint8_t*>(target++);
             channel.user_data_type = EXR_PIXEL_FLOAT;
             channel.user_bytes_per_element = sizeof(float);
-            channel.user_pixel_stride = 3 * sizeof(float);
+            channel.user_pixel_stride = image.channels * sizeof(float);
             channel.user_line_stride = channel.user_pixel_stride * size_.width;
         }
         check(exr_decoding_choose_default_routines(context(), 0, &pipeline));
@@ -145,7 +148,7 @@ private:
     exr_attr_box2i_t window_{};
     Size size_;
     Size chunk_size_;
-    std::vector<int> channels_;
+    std::span<const exr_attr_chlist_entry_t> channels_;
 };
 
 }  // namespace
@@ -155,6 +158,28 @@ ImageHeader read_exr_header(std::span<const std::uint8_t> file) {
     return {.size = size, .is_float = true, .decode_cost = 20.0 * size.area()};
 }
 
-Image<float> decode_exr(std::span<const std::uint8_t> file) { return Reader(file).read(); }
+Image<float> decode_exr(std::span<const std::uint8_t> file) {
+    const Reader reader(file);
+    const std::vector<int> chosen = choose_channels(reader.channel_names());
+    Image<float> image = reader.read(chosen, 3);
+    if (chosen.size() == 1) {
+        for (auto rgb = image.values.begin(); rgb != image.values.end(); rgb += 3) rgb[1] = rgb[2] = rgb[0];
+    }
+    return image;
+}
+
+Channels decode_exr_channels(std::span<const std::uint8_t> file) {
+    const Reader reader(file);
+    const std::vector<std::string> names = reader.channel_names();
+    std::vector<int> all(names.size());
+    std::iota(all.begin(), all.end(), 0);
+    const Image<float> image = reader.read(all, static_cast<int>(all.size()));
+    Channels channels{image.size, true};
+    for (const int index : all) {
+        Buffer<float>& plane = channels.planes[all.size() == 1 ? "Y" : names[index]];
+        for (std::size_t at = index; at < image.values.size(); at += all.size()) plane.push_back(image.values[at]);
+    }
+    return channels;
+}
 
 }  // namespace tondo

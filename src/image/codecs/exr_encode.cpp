@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cstring>
 #include <string_view>
-#include <type_traits>
 #include <vector>
 
 #include "base/parallel.hpp"
@@ -12,7 +11,7 @@ namespace tondo {
 namespace {
 
 using exr::check;
-using ChannelNames = std::span<const char* const>;
+using ChannelList = std::span<const ExrChannel>;
 
 std::int64_t write_stream(exr_const_context_t /*context*/, void* stream, const void* source, std::uint64_t count,
                           std::uint64_t offset, exr_stream_error_func_ptr_t /*report*/) {
@@ -22,7 +21,7 @@ std::int64_t write_stream(exr_const_context_t /*context*/, void* stream, const v
     return static_cast<std::int64_t>(count);
 }
 
-exr::Context start_file(Buffer<std::uint8_t>& file, Size size, ChannelNames names, exr_pixel_type_t type) {
+exr::Context start_file(Buffer<std::uint8_t>& file, Size size, ChannelList channels) {
     exr_context_initializer_t settings = exr::quiet_settings(&file);
     settings.write_fn = write_stream;
     settings.zip_level = 1;
@@ -33,14 +32,18 @@ exr::Context start_file(Buffer<std::uint8_t>& file, Size size, ChannelNames name
     int part = 0;
     check(exr_add_part(opened, nullptr, EXR_STORAGE_SCANLINE, &part));
     check(exr_initialize_required_attr_simple(opened, part, size.width, size.height, EXR_COMPRESSION_ZIP));
-    for (const char* name : names) check(exr_add_channel(opened, part, name, type, EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
+    for (const ExrChannel& channel : channels) {
+        // Old readers take only names of up to 31 bytes.
+        if (channel.name.size() > 31) check(exr_set_longname_support(opened, 1));
+        check(exr_add_channel(opened, part, channel.name.c_str(), channel.is_float ? EXR_PIXEL_FLOAT : EXR_PIXEL_UINT,
+                              EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
+    }
     check(exr_write_header(opened));
     return context;
 }
 
 /// The block of scanlines that begins at row `y`.
-template <class Sample>
-std::vector<std::uint8_t> compress_chunk(exr_context_t context, const Image<Sample>& image, ChannelNames names, int y) {
+std::vector<std::uint8_t> compress_chunk(exr_context_t context, int width, ChannelList channels, int y) {
     exr_chunk_info_t chunk{};
     check(exr_write_scanline_chunk_info(context, 0, y, &chunk));
     exr_encode_pipeline_t pipeline = EXR_ENCODE_PIPELINE_INITIALIZER;
@@ -50,10 +53,12 @@ std::vector<std::uint8_t> compress_chunk(exr_context_t context, const Image<Samp
 
     // The file keeps its channels in alphabetical order.
     for (exr_coding_channel_info_t& channel : std::span(pipeline.channels, pipeline.channel_count)) {
-        const auto place = std::ranges::find(names, std::string_view(channel.channel_name)) - names.begin();
-        channel.encode_from_ptr = reinterpret_cast<const std::uint8_t*>(image.at(0, y) + place);
-        channel.user_pixel_stride = image.channels * sizeof(Sample);
-        channel.user_line_stride = channel.user_pixel_stride * image.size.width;
+        const ExrChannel& source =
+            *std::ranges::find(channels, std::string_view(channel.channel_name), &ExrChannel::name);
+        channel.user_pixel_stride = source.stride * 4;
+        channel.user_line_stride = channel.user_pixel_stride * width;
+        channel.encode_from_ptr =
+            static_cast<const std::uint8_t*>(source.first) + std::ptrdiff_t{channel.user_line_stride} * y;
     }
     check(exr_encoding_choose_default_routines(context, 0, &pipeline));
     // Chunks must be written in order, so stop before that stage.
@@ -66,17 +71,15 @@ std::vector<std::uint8_t> compress_chunk(exr_context_t context, const Image<Samp
 
 }  // namespace
 
-template <class Sample>
-Buffer<std::uint8_t> encode_exr(const Image<Sample>& image, std::span<const char* const> channel_names) {
+Buffer<std::uint8_t> encode_exr(Size size, std::span<const ExrChannel> channels) {
     Buffer<std::uint8_t> file;
-    constexpr exr_pixel_type_t type = std::is_same_v<Sample, float> ? EXR_PIXEL_FLOAT : EXR_PIXEL_UINT;
-    exr::Context context = start_file(file, image.size, channel_names, type);
+    exr::Context context = start_file(file, size, channels);
 
     int chunk_rows = 0;
     check(exr_get_scanlines_per_chunk(context.get(), 0, &chunk_rows));
-    std::vector<std::vector<std::uint8_t>> chunks((image.size.height + chunk_rows - 1) / chunk_rows);
+    std::vector<std::vector<std::uint8_t>> chunks((size.height + chunk_rows - 1) / chunk_rows);
     parallel_for(chunks.size(), [&](std::size_t index) {
-        chunks[index] = compress_chunk(context.get(), image, channel_names, static_cast<int>(index) * chunk_rows);
+        chunks[index] = compress_chunk(context.get(), size.width, channels, static_cast<int>(index) * chunk_rows);
     });
 
     constexpr std::size_t chunk_overhead = 16;  // its offset, row and length
@@ -90,8 +93,5 @@ Buffer<std::uint8_t> encode_exr(const Image<Sample>& image, std::span<const char
     context.reset();
     return file;
 }
-
-template Buffer<std::uint8_t> encode_exr(const Image<float>&, std::span<const char* const>);
-template Buffer<std::uint8_t> encode_exr(const Image<std::uint32_t>&, std::span<const char* const>);
 
 }  // namespace tondo

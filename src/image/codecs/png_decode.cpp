@@ -62,7 +62,9 @@ Buffer<std::uint8_t> inflate_rows(const Chunks& chunks) {
     return rows;
 }
 
-void decode_pass(const Chunks& chunks, Size pass, const std::uint8_t* filtered, const RowSink& sink) {
+enum class Pixels : bool { rgba, as_stored };
+
+void decode_pass(const Chunks& chunks, Pixels form, Size pass, const std::uint8_t* filtered, const RowSink& sink) {
     const std::size_t row_bytes = chunks.row_bytes(pass.width);
     std::vector<std::uint8_t> row(row_bytes + png::row_padding);
     std::vector<std::uint8_t> above(row.size());
@@ -70,25 +72,35 @@ void decode_pass(const Chunks& chunks, Size pass, const std::uint8_t* filtered, 
     for (int y = 0; y < pass.height; ++y, filtered += 1 + row_bytes) {
         const auto filter = static_cast<png::Filter>(*filtered);
         png::unfilter_row(filter, chunks.row_bytes(1), {filtered + 1, row_bytes}, above.data(), row.data());
-        sink(y, expander.expand(row.data(), pass.width));
+        sink(y, form == Pixels::rgba ? expander.expand(row.data(), pass.width) : std::span(row).first(row_bytes));
         row.swap(above);
     }
 }
 
-void decode_interlaced(const Chunks& chunks, const std::uint8_t* filtered, const RowSink& sink) {
-    Image<std::uint8_t> image(chunks.size, 4);
+void decode_interlaced(const Chunks& chunks, Pixels form, const std::uint8_t* filtered, const RowSink& sink) {
+    Image<std::uint8_t> image(chunks.size, form == Pixels::rgba ? 4 : static_cast<int>(chunks.row_bytes(1)));
     for (const Lattice& lattice : adam7) {
         const Size pass = lattice.size_in(chunks.size);
         if (pass.area() == 0) continue;
-        decode_pass(chunks, pass, filtered, [&](int y, std::span<const std::uint8_t> rgba) {
+        decode_pass(chunks, form, pass, filtered, [&](int y, std::span<const std::uint8_t> pixels) {
             const int image_y = lattice.first_y + y * lattice.step_y;
             for (int x = 0; x < pass.width; ++x) {
-                std::copy_n(&rgba[4 * x], 4, image.at(lattice.first_x + x * lattice.step_x, image_y));
+                std::copy_n(&pixels[image.channels * x], image.channels,
+                            image.at(lattice.first_x + x * lattice.step_x, image_y));
             }
         });
         filtered += filtered_bytes(chunks, pass);
     }
     for (int y = 0; y < image.size.height; ++y) sink(y, {image.at(0, y), image.at(0, y + 1)});
+}
+
+void decode_chunks(const Chunks& chunks, Pixels form, const RowSink& sink) {
+    const Buffer<std::uint8_t> filtered = inflate_rows(chunks);
+    if (chunks.interlaced) {
+        decode_interlaced(chunks, form, filtered.data(), sink);
+    } else {
+        decode_pass(chunks, form, chunks.size, filtered.data(), sink);
+    }
 }
 
 }  // namespace
@@ -101,13 +113,18 @@ ImageHeader read_png_header(std::span<const std::uint8_t> file) {
 }
 
 void decode_png(std::span<const std::uint8_t> file, const RowSink& sink) {
+    decode_chunks(png::read_chunks(file), Pixels::rgba, sink);
+}
+
+Image<float> decode_deep_png(std::span<const std::uint8_t> file) {
     const Chunks chunks = png::read_chunks(file);
-    const Buffer<std::uint8_t> filtered = inflate_rows(chunks);
-    if (chunks.interlaced) {
-        decode_interlaced(chunks, filtered.data(), sink);
-    } else {
-        decode_pass(chunks, chunks.size, filtered.data(), sink);
-    }
+    Image<float> image(chunks.size, chunks.channels);
+    decode_chunks(chunks, Pixels::as_stored, [&](int y, std::span<const std::uint8_t> bytes) {
+        for (std::size_t sample = 0; sample < bytes.size() / 2; ++sample) {
+            image.at(0, y)[sample] = static_cast<float>(png::read_big_endian(bytes.subspan(2 * sample, 2))) / 65535;
+        }
+    });
+    return image;
 }
 
 }  // namespace tondo
