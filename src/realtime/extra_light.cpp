@@ -5,7 +5,7 @@
 namespace tondo {
 namespace {
 
-using Color = Vec3<TwinFloats>;
+using Rgb = Vec3<TwinFloats>;
 
 class Surroundings {
 public:
@@ -13,11 +13,11 @@ public:
                  const MaterialPoint<TwinFloats>& material, const Reflectance<TwinFloats>& surface)
         : draw_(draw), view_(view), lighting_(lighting), position_(position), material_(material), surface_(surface) {}
 
-    Color reflected() const {
+    Rgb reflected() const {
         const ExtraLobes<TwinFloats>& lobes = surface_.extra;
-        Color gloss = surface_.specular;
+        Rgb gloss = surface_.specular;
         if (has(Feature::solid_glass)) gloss = gloss + glass_albedo() * lobes.glass_share;
-        Color sum = (surface_.diffuse + lobes.sheen * TwinFloats(0.5F)) * sky(surface_.normal, 1) +
+        Rgb sum = (surface_.diffuse + lobes.sheen * TwinFloats(0.5F)) * sky(surface_.normal, 1) +
                     gloss * in_lobe(gloss_normal(), surface_.roughness);
         if (has(Feature::sheen))
             sum = sum + lobes.sheen *
@@ -28,7 +28,7 @@ public:
         return sum;
     }
 
-    Color through_glass() const {
+    Rgb through_glass() const {
         const ExtraLobes<TwinFloats>& lobes = surface_.extra;
         if (has(Feature::thin_glass)) return lobes.glass * seen_along(-surface_.to_eye, 0);
 
@@ -38,22 +38,22 @@ public:
             return seen_along(refracted(surface_.to_eye, surface_.normal, ior),
                               depth * static_cast<float>(1 / view_.space.unit));
         };
-        Color seen = seen_for(values.ior);
+        Rgb seen = seen_for(values.ior);
         if (any(values.dispersion > 0)) {
             const TwinFloats half_spread = (values.ior - 1) * values.dispersion * 0.025F;
             seen = {seen_for(values.ior - half_spread).x, seen.y, seen_for(values.ior + half_spread).z};
         }
-        const Color left = each(spread<TwinFloats>(draw_.draw->material->absorption) * -depth, exponential<TwinFloats>);
+        const Rgb left = each(spread<TwinFloats>(draw_.draw->material->absorption) * -depth, exponential<TwinFloats>);
         // The tint counts on the way in and on the way out.
         return lobes.glass * lobes.glass * left * seen * (lobes.glass_share * (1 - largest(glass_albedo())));
     }
 
     /// A narrow and a wide blur of the light on the surface stand in for the walk's long tail.
-    Color from_below() const {
+    Rgb from_below() const {
         const Vec3<TwinFloats> projected = Affine(view_.projection).point(position_);
         const TwinFloats pixels_per_unit =
             focal_length() * static_cast<float>(1 / view_.space.unit) / (view_.is_orthographic ? 1 : projected.z);
-        Color light;
+        Rgb light;
         for (int channel = 0; channel < 3; ++channel) {
             const TwinFloats radius = pixels_per_unit * draw_.draw->material->subsurface_radius[channel];
             const Vec4<TwinFloats> sum = lighting_.below_surfaces->at(pixel_of(position_), radius) +
@@ -69,13 +69,13 @@ private:
         return static_cast<float>(length(Vec3d{view_.projection.x.y, view_.projection.y.y, view_.projection.z.y}));
     }
 
-    Color sky(const Vec3<TwinFloats>& direction, const TwinFloats& roughness) const {
+    Rgb sky(const Vec3<TwinFloats>& direction, const TwinFloats& roughness) const {
         const EnvironmentData& environment = *lighting_.environment;
-        const Color tint = spread<TwinFloats>(environment.tint);
+        const Rgb tint = spread<TwinFloats>(environment.tint);
         return environment.levels == nullptr ? tint : tint * glossy_radiance(environment, direction, roughness);
     }
 
-    Color in_lobe(const Vec3<TwinFloats>& normal, const TwinFloats& roughness) const {
+    Rgb in_lobe(const Vec3<TwinFloats>& normal, const TwinFloats& roughness) const {
         return sky(dominant_direction(normal, surface_.to_eye, abs(dot(normal, surface_.to_eye)), roughness),
                    roughness);
     }
@@ -89,7 +89,7 @@ private:
             mix(bent, surface_.normal, square(square(1 - material_.extra.anisotropy * (1 - surface_.roughness)))));
     }
 
-    Color glass_albedo() const {
+    Rgb glass_albedo() const {
         return surface_.extra.glass_fresnel.albedo(lighting_.albedos.ggx(surface_.cos_eye, surface_.roughness));
     }
 
@@ -99,7 +99,7 @@ private:
     }
 
     /// What lies behind the point that is `distance` along `direction`, or else the sky that way.
-    Color seen_along(const Vec3<TwinFloats>& direction, const TwinFloats& distance) const {
+    Rgb seen_along(const Vec3<TwinFloats>& direction, const TwinFloats& distance) const {
         // Refraction spreads light less than reflection off the same facets does.
         const TwinFloats roughness = surface_.extra.glass_roughness * (has(Feature::solid_glass) ? 0.6F : 1.F);
         const Vec4<TwinFloats> scene = lighting_.behind_glass->at(
@@ -117,11 +117,11 @@ private:
 
 }  // namespace
 
-Color reflect_surroundings(const DrawView& draw, const View& view, const Lighting& lighting,
+Rgb reflect_surroundings(const DrawView& draw, const View& view, const Lighting& lighting,
                            const Vec3<TwinFloats>& position, const MaterialPoint<TwinFloats>& material,
                            const Reflectance<TwinFloats>& surface) {
     const Surroundings surroundings(draw, view, lighting, position, material, surface);
-    Color radiance = surroundings.reflected() * material.occlusion;
+    Rgb radiance = surroundings.reflected() * material.occlusion;
     if (surface.features.has(any_glass)) radiance = radiance + surroundings.through_glass();
     if (surface.features.has(Feature::subsurface)) radiance = radiance + surroundings.from_below();
     return radiance;

@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "image/tone_curves.hpp"
+#include "math/color.hpp"
 #include "math/srgb.hpp"
 #include "tondo/vector.hpp"
 

@@ -191,7 +191,7 @@ void Wavefront::add_to_passes(int slot, int state, const Vec3f& radiance) {
     });
 }
 
-void Wavefront::add(const Path<TwinFloats>& path, const Color& radiance, const Lanes& lanes) {
+void Wavefront::add(const Path<TwinFloats>& path, const Rgb& radiance, const Lanes& lanes) {
     for_each_lane(bits_of(lanes), [&](int lane) {
         const int slot = lane_of(path.slot, lane);
         slots_[slot].radiance = slots_[slot].radiance + lane_of(radiance, lane);
@@ -221,7 +221,7 @@ void Wavefront::connect(const Path<TwinFloats>& path, const Connection<TwinFloat
     });
 }
 
-void Wavefront::guide(const Path<TwinFloats>& path, const Color& albedo, const Color& normal, const Lanes& lanes) {
+void Wavefront::guide(const Path<TwinFloats>& path, const Rgb& albedo, const Rgb& normal, const Lanes& lanes) {
     for_each_lane(bits_of(lanes), [&](int lane) {
         Film::Guides& guides = exposure_.film.guides(pixels_[lane_of(path.slot, lane) / samples_]);
         guides = {guides.albedo + each(lane_of(albedo, lane), saturate<float>), guides.normal + lane_of(normal, lane)};
@@ -242,7 +242,7 @@ void Wavefront::extend(const Path<TwinFloats>& path, const Lanes& lanes) {
     if (any(is_hit)) next_wave_.push({hit, path}, bits_of(is_hit));
 }
 
-void Wavefront::dive(const Path<TwinFloats>& path, const Color& color, const Hit<TwinFloats>& hit, const Lanes& lanes) {
+void Wavefront::dive(const Path<TwinFloats>& path, const Rgb& color, const Hit<TwinFloats>& hit, const Lanes& lanes) {
     for_each_lane(bits_of(lanes), [&](int lane) {
         const Part& part = scene_.parts[lane_of(hit.part, lane)];
         Path<float> walker = lane_of<Path>(path, lane);

@@ -36,12 +36,12 @@ public:
 
     // What `Bounce` sends here.
     using Lanes = TwinMask;
-    using Color = Vec3<TwinFloats>;
-    void add(const Path<TwinFloats>& path, const Color& radiance, const Lanes& lanes);
+    using Rgb = Vec3<TwinFloats>;
+    void add(const Path<TwinFloats>& path, const Rgb& radiance, const Lanes& lanes);
     void connect(const Path<TwinFloats>& path, const Connection<TwinFloats>& connection, int use, const Lanes& lanes);
-    void guide(const Path<TwinFloats>& path, const Color& albedo, const Color& normal, const Lanes& lanes);
+    void guide(const Path<TwinFloats>& path, const Rgb& albedo, const Rgb& normal, const Lanes& lanes);
     void extend(const Path<TwinFloats>& path, const Lanes& lanes);
-    void dive(const Path<TwinFloats>& path, const Color& color, const Hit<TwinFloats>& hit, const Lanes& lanes);
+    void dive(const Path<TwinFloats>& path, const Rgb& color, const Hit<TwinFloats>& hit, const Lanes& lanes);
 
 private:
     template <Lane Float>
