@@ -120,13 +120,4 @@ TONDO_KERNEL Record<float> lane_of(const Record<TwinFloats>& records, int lane) 
     return std::bit_cast<Record<float>>(words);
 }
 
-template <template <class> class Record>
-TONDO_KERNEL void set_lane(Record<TwinFloats>& records, int lane, const Record<float>& record) {
-#pragma GCC unroll 16
-    for (std::size_t offset = 0; offset < sizeof record; offset += sizeof(float)) {
-        std::memcpy(reinterpret_cast<char*>(&records) + offset * twin_lane_count + lane * sizeof(float),
-                    reinterpret_cast<const char*>(&record) + offset, sizeof(float));
-    }
-}
-
 }  // namespace tondo

@@ -15,8 +15,6 @@
 
 namespace tondo {
 
-inline float TUNE[8];
-
 /// Holds the light of lanes that are `indirect` to the scene's clamp.
 template <Lane Float>
 TONDO_KERNEL Float clamp_factor(const TraceData& scene, const Vec3<Float>& radiance, MaskOf<Float> indirect) {
@@ -161,7 +159,7 @@ private:
 
         // A ray that could add little to its pixel is seldom worth tracing.
         const Vec3<Float> expected = carried * scattered.total() * light.mean;
-        const Float chance = min(Float(1), largest(expected) / (TUNE[0] * path_.brightness + 1e-30F));
+        const Float chance = min(Float(1), largest(expected) / (0.1F * path_.brightness + 1e-30F));
         const MaskOf<Float> lanes = active && largest(expected) > 0 && chances_.y < chance;
         if (!any(lanes)) return;
         carried = carried * (clamp_factor(scene_, expected, as_mask(path_.depth > 0)) / chance);
@@ -189,13 +187,14 @@ private:
         return select(is_diffuse, weight.diffuse / diffuse_share, weight.specular / (1 - diffuse_share));
     }
 
-    /// Russian roulette: the chance that a path of this throughput goes on.
-    TONDO_KERNEL Float survival(const MaskOf<Float>& is_smooth) const {
+    /// Russian roulette: the chance that the path goes on. Its throughput counts against what it was after the first
+    /// rough bounce, since noise shows against the pixel's own brightness.
+    TONDO_KERNEL Float survival() {
         Float strength = largest(path_.throughput);
         if (scene_.media != nullptr) strength *= square(fetch<Medium, Float>(scene_.media, path_.media.media[0]).ior);
-        const Float worth = strength * (TUNE[1] + TUNE[2] * scene_.typical_radiance / (path_.brightness + 1e-30F));
-        return select(is_smooth && path_.has(Flags::is_sharp), min(Float(1), 20 * strength),
-                      min(Float(1), TUNE[3] > 0 ? sqrt(worth) : worth));
+        const MaskOf<Float> is_sharp = path_.has(Flags::is_sharp);
+        path_.first_strength = select(is_sharp, max(strength, 0.01F), path_.first_strength);
+        return min(Float(1), 2 * strength / path_.first_strength);
     }
 
     void go_on(const MaskOf<Float>& active, const MaskOf<Float>& may_scatter) {
@@ -207,7 +206,7 @@ private:
         if (features_.has(Feature::solid_glass))
             path_.media = MediumStack<Float>::either(sample.crosses && is_event, crossing_.beyond, path_.media);
 
-        const Float chance = survival(is_smooth);
+        const Float chance = survival();
         const MaskOf<Float> lanes =
             (may_scatter || (active && sample.is_straight)) && largest(path_.throughput) > 0 && chances_.x < chance;
         path_.throughput = path_.throughput * (1 / chance);

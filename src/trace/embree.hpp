@@ -35,7 +35,6 @@ struct Embree {
     TONDO_IMPORT(rtcIntersect4);
     TONDO_IMPORT(rtcIntersect8);
     TONDO_IMPORT(rtcIntersect16);
-    TONDO_IMPORT(rtcOccluded1);
     TONDO_IMPORT(rtcOccluded4);
     TONDO_IMPORT(rtcOccluded8);
     TONDO_IMPORT(rtcOccluded16);

@@ -43,16 +43,6 @@ void Film::close_block(int index, int samples, float exposure) {
     block.noise = std::sqrt(std::max(0.F, variance) * share / block_pixels);
 }
 
-float Film::typical_radiance() const {
-    double sum = 0;
-    double count = 0;
-    for (const Block& block : blocks_) {
-        sum += block.brightness;
-        count += block.brightness > 0 ? 1 : 0;
-    }
-    return static_cast<float>(sum / std::max(count, 1.0));
-}
-
 Radiance Film::develop() const {
     Radiance means{.color = {size_, 4},
                    .sky = {contents_.sky ? size_ : Size{}, 3},

@@ -55,9 +55,6 @@ public:
     /// Counts `samples` more in the block, whose sums have them.
     void close_block(int index, int samples, float exposure);
 
-    /// The mean brightness of the blocks that show something.
-    float typical_radiance() const;
-
     Radiance develop() const;
 
 private:

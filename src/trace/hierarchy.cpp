@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
@@ -12,8 +11,6 @@ namespace {
 
 /// Rays are faster without instances, so copies are made of this many triangles, at about 100 bytes each.
 constexpr std::size_t most_copied_triangles = std::size_t{1} << 21;
-/// Above this many, the better hierarchy takes longer to build than it is likely to save.
-constexpr std::size_t most_split_triangles = std::size_t{1} << 20;
 
 bool needs_filter(const Part& part) {
     return part.alpha_mode != AlphaMode::opaque || part.material->features.has(Feature::thin_glass);
@@ -58,8 +55,7 @@ std::map<Prototype, const Part*> choose_prototypes(std::span<const Part> parts) 
 
 }  // namespace
 
-HierarchyBuilder::HierarchyBuilder(std::span<const Part> parts)
-    : parts_(parts), device_(embree_.rtcNewDevice("hugepages=1")) {
+HierarchyBuilder::HierarchyBuilder(std::span<const Part> parts) : parts_(parts), device_(embree_.rtcNewDevice(nullptr)) {
     check();
 }
 
@@ -69,12 +65,12 @@ void HierarchyBuilder::check() const {
     if (error != RTC_ERROR_NONE) fail("Embree failed: {}", embree_.rtcGetErrorString(error));
 }
 
-EmbreeOwner<RTCScene> HierarchyBuilder::new_scene(RTCBuildQuality quality) const {
+EmbreeOwner<RTCScene> HierarchyBuilder::new_scene() const {
     EmbreeOwner<RTCScene> scene(embree_.rtcNewScene(device_.get()));
     check();
-    embree_.rtcSetSceneFlags(scene.get(), (getenv("NOROBUST") ? RTC_SCENE_FLAG_NONE : RTC_SCENE_FLAG_ROBUST) |
-                                              RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
-    embree_.rtcSetSceneBuildQuality(scene.get(), quality);
+    // Only a robust scene is watertight. At this quality no triangle is split, so thin glass tints a shadow ray once.
+    embree_.rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
+    embree_.rtcSetSceneBuildQuality(scene.get(), RTC_BUILD_QUALITY_MEDIUM);
     return scene;
 }
 
@@ -170,19 +166,12 @@ EmbreeOwner<RTCGeometry> HierarchyBuilder::strokes(const Part& part, const Strok
 EmbreeOwner<RTCScene> HierarchyBuilder::build_triangles() const {
     std::map<Prototype, EmbreeOwner<RTCScene>> prototypes;
     for (const auto& [prototype, part] : choose_prototypes(parts_)) {
-        const EmbreeOwner<RTCScene>& scene = prototypes[prototype] = new_scene(RTC_BUILD_QUALITY_MEDIUM);
+        const EmbreeOwner<RTCScene>& scene = prototypes[prototype] = new_scene();
         attach(scene.get(), still_mesh(*part, Affine()), 0);
         commit(scene.get());
     }
 
-    // A split triangle can be hit twice, and thin glass must tint a shadow ray once.
-    const bool has_thin_glass =
-        std::ranges::any_of(parts_, [](const Part& part) { return part.material->features.has(Feature::thin_glass); });
-    const std::size_t triangles = std::transform_reduce(parts_.begin(), parts_.end(), std::size_t{0}, std::plus(),
-                                                        [](const Part& part) { return part.element_count; });
-    EmbreeOwner<RTCScene> scene =
-        new_scene(has_thin_glass || triangles > most_split_triangles || getenv("MEDIUM") ? RTC_BUILD_QUALITY_MEDIUM
-                                                                                         : RTC_BUILD_QUALITY_HIGH);
+    EmbreeOwner<RTCScene> scene = new_scene();
     for (std::size_t index = 0; index < parts_.size(); ++index) {
         const Part& part = parts_[index];
         if (part.topology != Topology::triangles) continue;
@@ -202,7 +191,7 @@ EmbreeOwner<RTCScene> HierarchyBuilder::build_strokes(const StrokeSizes& sizes) 
     EmbreeOwner<RTCScene> scene;
     for (std::size_t index = 0; index < parts_.size(); ++index) {
         if (parts_[index].topology == Topology::triangles) continue;
-        if (!scene) scene = new_scene(RTC_BUILD_QUALITY_MEDIUM);
+        if (!scene) scene = new_scene();
         attach(scene.get(), strokes(parts_[index], sizes), index);
     }
     if (scene) commit(scene.get());

@@ -24,7 +24,7 @@ public:
     EmbreeOwner<RTCScene> build_strokes(const StrokeSizes& sizes) const;
 
 private:
-    EmbreeOwner<RTCScene> new_scene(RTCBuildQuality quality) const;
+    EmbreeOwner<RTCScene> new_scene() const;
     EmbreeOwner<RTCGeometry> new_geometry(RTCGeometryType type, const Part& part) const;
     EmbreeOwner<RTCGeometry> still_mesh(const Part& part, const Affine& placement) const;
     EmbreeOwner<RTCGeometry> moving_mesh(const Part& part) const;

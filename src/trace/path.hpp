@@ -37,6 +37,7 @@ struct Path {
     Vec3<Float> throughput;
     Float density;     ///< Of the ray's direction; 0 if no light's sample could have found it.
     Float brightness;  ///< A guess at its pixel's, or 0.
+    Float first_strength;  ///< The throughput after its first rough bounce.
     Int slot;          ///< The sample that it adds to.
     Int depth;         ///< How often it has scattered.
     Int flags;

@@ -7,7 +7,6 @@
 
 #include "base/parallel.hpp"
 #include "base/stats.hpp"
-#include "trace/bounce.hpp"
 #include "trace/denoise.hpp"
 #include "trace/light_paths.hpp"
 #include "trace/wavefront.hpp"
@@ -125,7 +124,6 @@ struct PathTracer::State {
                 pace.advance(static_cast<double>(part.size()) * samples);
             });
             done += samples;
-            shared.scene.typical_radiance = film.typical_radiance();
             if (!options.adaptive || done < least_adaptive_samples) continue;
             std::erase_if(blocks, [&](int block) { return film.blocks()[block].noise < options.noise; });
             pace.expect(static_cast<double>(blocks.size()) * (wanted - done));
@@ -139,11 +137,6 @@ struct PathTracer::State {
 PathTracer::PathTracer(const PreparedScene& scene, Stats& stats) {
     const StageTimer timer(stats, "hierarchy");
     state_ = std::make_unique<State>(scene, stats);
-    const float defaults[8] = {0.05F, 2, 0, 0};
-    for (int i = 0; i < 8; ++i) {
-        const char* v = getenv(("T" + std::to_string(i)).c_str());
-        TUNE[i] = v ? atof(v) : defaults[i];
-    }
 }
 
 PathTracer::~PathTracer() = default;

@@ -6,7 +6,6 @@
 #include "trace/vertex.hpp"
 
 namespace tondo {
-inline int RAYMODE = getenv("RAYMODE") ? atoi(getenv("RAYMODE")) : 0;
 namespace {
 
 using RayPacket =
@@ -88,32 +87,7 @@ Arguments arguments_for(Query& query, RTCRayQueryFlags flags) {
     return {.flags = flags, .feature_mask = RTC_FEATURE_FLAG_ALL, .context = &query, .filter = filter};
 }
 
-TONDO_KERNEL RTCRay single_ray(const Ray<float>& ray, int lane) {
-    return {.org_x = ray.origin.x,
-            .org_y = ray.origin.y,
-            .org_z = ray.origin.z,
-            .tnear = ray.near,
-            .dir_x = ray.direction.x,
-            .dir_y = ray.direction.y,
-            .dir_z = ray.direction.z,
-            .time = ray.time,
-            .tfar = ray.far,
-            .mask = ~0U,
-            .id = static_cast<unsigned>(lane),
-            .flags = 0};
-}
-
-TONDO_KERNEL Hit<float> trace_single(const Embree& embree, RTCScene scene, const RTCRay& ray,
-                                     RTCIntersectArguments& arguments) {
-    RTCRayHit both{ray, {.geomID = RTC_INVALID_GEOMETRY_ID, .instID = {RTC_INVALID_GEOMETRY_ID}}};
-    embree.rtcIntersect1(scene, &both, &arguments);
-    return {part_of(both.hit.instID[0], both.hit.geomID),
-            static_cast<int>(both.hit.primID),
-            {both.hit.u, both.hit.v},
-            both.ray.tfar};
-}
-
-/// Calls `trace(valid, packet, half)` for each half of the rays that has any of `lanes`. `half` picks it from a twin.
+/// Calls `trace(valid, packet, half, first_lane)` for each half of the rays that has any of `lanes`. `half` picks it from a twin.
 template <class Trace>
 TONDO_KERNEL void for_each_packet(const Ray<TwinFloats>& rays, LaneBits lanes, const Trace& trace) {
     for (int first = 0; first < twin_lane_count; first += lane_count) {
@@ -180,14 +154,7 @@ Hit<TwinFloats> Rays::hits(const Ray<TwinFloats>& rays, LaneBits lanes, LaneBits
     query.use = use;
     auto arguments = arguments_for<RTCIntersectArguments>(query, RTC_RAY_QUERY_FLAG_INCOHERENT);
     Hit<TwinFloats> hits{none, 0, {0, 0}, rays.far};
-    if (RAYMODE & 1)
-        trace_packets(embree_, triangles_.get(), rays, lanes, arguments, hits);
-    else
-        for_each_lane(lanes, [&](int lane) {
-            set_lane<Hit>(
-                hits, lane,
-                trace_single(embree_, triangles_.get(), single_ray(lane_of<Ray>(rays, lane), lane), arguments));
-        });
+    trace_packets(embree_, triangles_.get(), rays, lanes, arguments, hits);
     if (strokes_) trace_packets(embree_, strokes_.get(), rays, lanes & sharp_lanes, arguments, hits);
     return hits;
 }
@@ -196,30 +163,24 @@ Hit<float> Rays::hit_on(std::uint32_t object, const Ray<float>& ray) const {
     Query query(scene_);
     query.object = object;
     auto arguments = arguments_for<RTCIntersectArguments>(query, RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER);
-    return trace_single(embree_, triangles_.get(), single_ray(ray, 0), arguments);
+    const auto& [origin, near, direction, far, time, sequence] = ray;
+    RTCRayHit both{{origin.x, origin.y, origin.z, near, direction.x, direction.y, direction.z, time, far, ~0U},
+                   {.geomID = RTC_INVALID_GEOMETRY_ID, .instID = {RTC_INVALID_GEOMETRY_ID}}};
+    embree_.rtcIntersect1(triangles_.get(), &both, &arguments);
+    return {part_of(both.hit.instID[0], both.hit.geomID), static_cast<int>(both.hit.primID), {both.hit.u, both.hit.v}, both.ray.tfar};
 }
 
-Rays::Passage Rays::passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use, bool is_coherent) const {
+Rays::Passage Rays::passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use) const {
     Passage passage{lanes};
     passage.tints.fill({1, 1, 1});
     Query query(scene_);
     query.rays = &rays;
     query.use = use;
     query.tints = passage.tints.data();
-    auto arguments = arguments_for<RTCOccludedArguments>(
-        query, is_coherent && (RAYMODE & 8) ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT);
-    if ((RAYMODE & 2) || (is_coherent && (RAYMODE & 4))) {
-        for_each_packet(rays, lanes, [&](const int* valid, RayPacket& packet, const auto& /*half*/, int first) {
-            for_packets(embree_.rtcOccluded4, embree_.rtcOccluded8, embree_.rtcOccluded16)(valid, triangles_.get(),
-                                                                                           &packet.ray, &arguments);
-            passage.clear &= ~(bits_of(load(packet.ray.tfar) < 0) << first);
-        });
-        return passage;
-    }
-    for_each_lane(lanes, [&](int lane) {
-        RTCRay ray = single_ray(lane_of<Ray>(rays, lane), lane);
-        embree_.rtcOccluded1(triangles_.get(), &ray, &arguments);
-        if (ray.tfar < 0) passage.clear &= ~(LaneBits{1} << lane);
+    auto arguments = arguments_for<RTCOccludedArguments>(query, RTC_RAY_QUERY_FLAG_INCOHERENT);
+    for_each_packet(rays, lanes, [&](const int* valid, RayPacket& packet, const auto& /*half*/, int first) {
+        for_packets(embree_.rtcOccluded4, embree_.rtcOccluded8, embree_.rtcOccluded16)(valid, triangles_.get(), &packet.ray, &arguments);
+        passage.clear &= ~(bits_of(load(packet.ray.tfar) < 0) << first);
     });
     return passage;
 }

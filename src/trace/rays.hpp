@@ -26,7 +26,7 @@ public:
         LaneBits clear;
         std::array<Vec3f, twin_lane_count> tints;  ///< Of the thin glass on the way.
     };
-    Passage passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use, bool is_coherent) const;
+    Passage passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use) const;
 
 private:
     const Embree& embree_ = Embree::shared();

@@ -59,7 +59,6 @@ struct TraceData {
     bool has_sizeless_light = false;
 
     const PathState* path_states = nullptr;  ///< Null if there are no light-path passes.
-    float typical_radiance = 0;              ///< A guess at what a ray finds, or 0.
     int bounces = 0;
     float clamp = endless;  ///< The most that one indirect path may add to a sample.
 };

@@ -93,7 +93,7 @@ void Wavefront::launch_vector(int first, int end) {
                                       {.ray = ray,
                                        .throughput = {1, 1, 1},
                                        .density = 0,
-                                       .brightness = start.brightness,
+                                       .brightness = start.brightness, .first_strength = 1,
                                        .slot = twin_lane_indices() + first,
                                        .depth = 0,
                                        .flags = flags,
@@ -201,7 +201,7 @@ void Wavefront::add(const Path<TwinFloats>& path, const Rgb& radiance, const Lan
 
 void Wavefront::connect(const Path<TwinFloats>& path, const Connection<TwinFloats>& connection, int use,
                         const Lanes& lanes) {
-    const Rays::Passage passage = exposure_.rays.passage(connection.ray, bits_of(lanes), use, step_ == 0);
+    const Rays::Passage passage = exposure_.rays.passage(connection.ray, bits_of(lanes), use);
     ray_count_ += std::popcount(bits_of(lanes));
     for_each_lane(passage.clear, [&](int lane) {
         Vec3f tint = passage.tints[lane];
