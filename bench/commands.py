@@ -51,12 +51,12 @@ def existing_file(text: str) -> Path:
     return Path(text).absolute()
 
 
-def common_parser(name: str, description: str | None, size: str) -> argparse.ArgumentParser:
+def common_parser(name: str, description: str | None, size: str, needs_model: bool = True) -> argparse.ArgumentParser:
     """The arguments that every benchmark takes."""
     parser = argparse.ArgumentParser(
         f"bench/run {name}", description=description, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
-    parser.add_argument("model", type=existing_file, help="a glTF, PLY or STL file")
+    parser.add_argument("model", type=existing_file, nargs=None if needs_model else "?", help="a glTF, PLY or STL file")
     parser.add_argument("--size", type=picture_size, default=size, metavar="WxH", help="of the pictures")
     parser.add_argument("--repeats", type=positive, default=3, metavar="N", help="timings; the fastest counts")
     parser.add_argument("--pictures", type=Path, default=CHECKOUT / "build/bench", metavar="FOLDER", help="for PNGs")

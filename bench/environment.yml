@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12
+  - pip  # for Mitsuba, which conda-forge lacks
   - numpy=2
   - scipy=1
   - pillow=12

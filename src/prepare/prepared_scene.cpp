@@ -168,7 +168,8 @@ Draw PreparedScene::make_draw(const Scene& scene, const Geometry& geometry, int 
             .material = &materials_.data(material_index),
             .alpha_mode = is_solid ? AlphaMode::opaque : material.alpha_mode,
             .is_double_sided = material.double_sided,
-            .is_lit = has_normals && material.workflow != Workflow::unlit};
+            .is_lit = has_normals && material.workflow != Workflow::unlit,
+            .is_clear = material.thickness <= 0 && material.transmission * luminance(material.base_color.xyz()) > 0.5F};
 }
 
 void PreparedScene::add(Draw draw) {

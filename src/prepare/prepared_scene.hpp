@@ -31,6 +31,7 @@ struct Draw {
     bool is_double_sided = false;
     bool is_mirrored = false;
     bool is_lit = true;
+    bool is_clear = false;  ///< It is thin glass that lets most light through, and so casts no raster shadow.
 
     /// The largest `dot(direction, vertex - origin)` in the world, or `floor` if that is larger.
     double reach(const Vec3d& direction, const Vec3d& origin, double floor = -Bounds::infinity) const;

@@ -44,10 +44,16 @@ void add_stroke(const ClipPoint<Floats>& from, const ClipPoint<Floats>& to, floa
 }
 
 Keep winding_to_keep(const Draw& draw, const BinningRules& rules) {
-    if (!rules.culls_back_faces || draw.is_double_sided || draw.geometry->topology() != Topology::triangles) {
+    if (rules.is_for_shadows || draw.is_double_sided || draw.geometry->topology() != Topology::triangles) {
         return Keep::both_windings;
     }
     return draw.is_mirrored ? Keep::clockwise : Keep::counter_clockwise;
+}
+
+bool is_left_out(const Draw& draw, const BinningRules& rules) {
+    const Features features = draw.material->features;
+    return (rules.is_for_shadows && draw.is_clear) || features.has(rules.without) ||
+           (rules.only && !features.has(rules.only));
 }
 
 void bin_group(const Draw& draw, int group, const View& view, const BinningRules& rules, Binner& binner) {
@@ -89,8 +95,7 @@ void bin_scene(const PreparedScene& scene, const View& view, const Grid& grid, c
         Binner& binner = bins.binner(worker);
         for (std::size_t index = range * grain; index < std::min(groups.size(), (range + 1) * grain); ++index) {
             const Draw& draw = scene.draws()[groups[index].draw];
-            const Features features = draw.material->features;
-            if (features.has(rules.without) || (rules.only && !features.has(rules.only))) continue;
+            if (is_left_out(draw, rules)) continue;
             binner.begin_run(static_cast<std::uint64_t>(draw.alpha_mode) << 32 | index, winding_to_keep(draw, rules));
             bin_group(draw, groups[index].group, view, rules, binner);
             binner.end_run();

@@ -8,7 +8,8 @@
 namespace tondo {
 
 struct BinningRules {
-    bool culls_back_faces = true;
+    /// If so, back faces are kept, and clear glass is left out.
+    bool is_for_shadows = false;
     /// In pixels. At 0, points or lines are left out.
     float point_size = 0;
     float line_width = 0;

@@ -17,8 +17,7 @@ public:
         const ExtraLobes<TwinFloats>& lobes = surface_.extra;
         Rgb gloss = surface_.specular;
         if (has(Feature::solid_glass)) gloss = gloss + glass_albedo() * lobes.glass_share;
-        Rgb sum = (surface_.diffuse + lobes.sheen * TwinFloats(0.5F)) * sky(surface_.normal, 1) +
-                    gloss * in_lobe(gloss_normal(), surface_.roughness);
+        Rgb sum = (surface_.diffuse + lobes.sheen * TwinFloats(0.5F)) * sky(surface_.normal, 1) + gloss * in_gloss();
         if (has(Feature::sheen))
             sum = sum + lobes.sheen *
                             sky(mirrored(surface_.to_eye, surface_.normal), max(lobes.sheen_roughness, 0.6F)) *
@@ -80,13 +79,17 @@ private:
                    roughness);
     }
 
-    /// A stretched lobe is read with the normal bent towards the plane across its grooves (McAuley 2015).
-    Vec3<TwinFloats> gloss_normal() const {
-        if (!has(Feature::anisotropy)) return surface_.normal;
-        const Vec3<TwinFloats> groove = cross(surface_.normal, surface_.extra.grain);
-        const Vec3<TwinFloats> bent = unit(surface_.to_eye - groove * dot(surface_.to_eye, groove));
-        return unit(
-            mix(bent, surface_.normal, square(square(1 - material_.extra.anisotropy * (1 - surface_.roughness)))));
+    /// A stretched lobe is read as a row of round ones, at even steps through the slopes of its facets.
+    Rgb in_gloss() const {
+        if (!has(Feature::anisotropy)) return in_lobe(surface_.normal, surface_.roughness);
+        const ExtraLobes<TwinFloats>& lobes = surface_.extra;
+        const TwinFloats alpha = max(square(surface_.roughness), 0.15F * lobes.alpha_along);
+        const Vec3<TwinFloats> tilt = lobes.grain * sqrt(saturate(square(lobes.alpha_along) - square(alpha)));
+        constexpr std::array slopes{-0.8F, -0.42F, -0.13F, 0.13F, 0.42F, 0.8F};
+        Rgb sum{0, 0, 0};
+        for (const float slope : slopes)
+            sum = sum + in_lobe(unit(surface_.normal + tilt * TwinFloats(slope)), sqrt(alpha));
+        return sum / TwinFloats(slopes.size());
     }
 
     Rgb glass_albedo() const {
@@ -118,8 +121,8 @@ private:
 }  // namespace
 
 Rgb reflect_surroundings(const DrawView& draw, const View& view, const Lighting& lighting,
-                           const Vec3<TwinFloats>& position, const MaterialPoint<TwinFloats>& material,
-                           const Reflectance<TwinFloats>& surface) {
+                         const Vec3<TwinFloats>& position, const MaterialPoint<TwinFloats>& material,
+                         const Reflectance<TwinFloats>& surface) {
     const Surroundings surroundings(draw, view, lighting, position, material, surface);
     Rgb radiance = surroundings.reflected() * material.occlusion;
     if (surface.features.has(any_glass)) radiance = radiance + surroundings.through_glass();

@@ -35,7 +35,7 @@ public:
         view_.projection = Transform{.x = {side / 2.0, 0, 0}, .y = {0, side / 2.0, 0}} * cast * ground_from_space_;
 
         const SceneView seen(scene_, view_, samples);
-        bin_scene(scene_, view_, seen.grid, {.culls_back_faces = false, .without = Feature::thin_glass}, bins_);
+        bin_scene(scene_, view_, seen.grid, {.is_for_shadows = true}, bins_);
         const Affine space_from_pixel(ground_from_space_.inverse() * Transform::scaling(2.0 / side));
         parallel_for(seen.grid.tile_count(), [&](std::size_t index, int worker) {
             Visibility& visibility = workers_[worker];
@@ -85,6 +85,20 @@ Float ease(Float value) {
     return t * t * (3 - 2 * t);
 }
 
+/// Hides the edges of the sky's separate shadows. They lie farthest apart where the shadow is faint.
+void blend_bands(Image<float>& blocked, float irradiance) {
+    const auto blurred = [&](int factor) {
+        return resample(resample(resample(blocked, {side / factor, side / factor}), {side / 2, side / 2}),
+                        {side, side});
+    };
+    const Image<float> narrow = blurred(3);
+    const Image<float> wide = blurred(20);
+    for (std::size_t texel = 0; texel < blocked.values.size(); ++texel) {
+        const float contact = (narrow.values[texel] - 0.7F * wide.values[texel]) / (0.25F * irradiance);
+        blocked.values[texel] = mix(wide.values[texel], narrow.values[texel], ease(contact));
+    }
+}
+
 }  // namespace
 
 Ground::Ground(const PreparedScene& scene, Axis up) {
@@ -110,7 +124,7 @@ Ground::Ground(const PreparedScene& scene, Axis up) {
             },
             blocked, nullptr);
     }
-    blocked = resample(resample(blocked, {side / 4, side / 4}), {side, side});
+    blend_bands(blocked, sky.irradiance);
 
     Image<float> total = filled(sky.irradiance);
     for (const PlacedLight& placed : scene.lights()) {
@@ -167,7 +181,7 @@ Floats Ground::Seen::shadow_at(const Vec2<Floats>& pixel) const {
     };
     const auto inside = [](Floats place, int count) {
         const Floats from_start = place + to_float(count / 2);
-        return ease((min(from_start, to_float(count - 1) - from_start) - 0.5F) / (0.12F * to_float(count)));
+        return ease((min(from_start, to_float(count - 1) - from_start) - 0.5F) / (0.2F * to_float(count)));
     };
     return select(
         is_on_floor,

@@ -45,7 +45,7 @@ ShadowMap::ShadowMap(const PreparedScene& scene, const Vec3d& to_light, int side
     : view_(fit_view(scene, to_light, side)), depths_(view_.size, 1) {
     const SceneView seen(scene, view_, 1);
     Bins bins;
-    bin_scene(scene, view_, seen.grid, {.culls_back_faces = false, .without = Feature::thin_glass}, bins);
+    bin_scene(scene, view_, seen.grid, {.is_for_shadows = true}, bins);
     std::vector<Visibility> workers(thread_count());
     parallel_for(seen.grid.tile_count(), [&](std::size_t index, int worker) {
         Visibility& visibility = workers[worker];

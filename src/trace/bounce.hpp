@@ -37,7 +37,7 @@ void escape(const TraceData& scene, const Path<Float>& path, const MaskOf<Float>
     }
     radiance = radiance * path.throughput;
     sink.add(path, radiance * clamp_factor(scene, radiance, as_mask(path.depth > 1)), lanes);
-    sink.guide(path, sky.radiance * path.throughput, {0, 0, 0}, lanes && path.has(Path<Float>::wants_guides));
+    sink.guide(path, sky.radiance * path.tint(), {0, 0, 0}, lanes && path.has(Path<Float>::wants_guides));
 }
 
 template <Lane Float, class Sink>
@@ -130,7 +130,7 @@ private:
         Vec3<Float> albedo = material.base_color + material.emission;
         if (features_.has(Feature::sheen | Feature::iridescence))
             albedo = albedo + surface_.extra.sheen + surface_.specular * (1 - material.metallic);
-        sink_.guide(path_, albedo * path_.throughput, material.normal, lanes);
+        sink_.guide(path_, albedo * path_.tint(), material.normal, lanes);
         path_.clear(Flags::wants_guides, lanes);
     }
 
@@ -187,6 +187,15 @@ private:
         return select(is_diffuse, weight.diffuse / diffuse_share, weight.specular / (1 - diffuse_share));
     }
 
+    /// Guides follow only the strongest lobe of glass or a mirror, or they would be as noisy as the picture.
+    MaskOf<Float> is_side_track(const ScatteringSample<Float>& sample) const {
+        const MaskOf<Float> is_matte = largest(sample.weight.diffuse) > largest(sample.weight.specular);
+        MaskOf<Float> mostly_crosses = odds_.glass > 0.5F;
+        if (features_.has(Feature::solid_glass))
+            mostly_crosses = mostly_crosses && dielectric_reflectance(surface_.cos_eye, crossing_.eta) < 0.7F;
+        return is_matte || (mostly_crosses && !sample.crosses);
+    }
+
     /// Russian roulette: the chance that the path goes on. Its throughput counts against what it was after the first
     /// rough bounce, since noise shows against the pixel's own brightness.
     TONDO_KERNEL Float survival() {
@@ -212,6 +221,7 @@ private:
         path_.throughput = path_.throughput * (1 / chance);
         path_.depth = select(is_event, path_.depth + 1, path_.depth);
         path_.clear(Flags::is_sharp, !is_smooth || sample.dives);
+        if (any(path_.has(Flags::wants_guides))) path_.clear(Flags::wants_guides, is_side_track(sample));
 
         // Through thin glass the same ray goes on, as a shadow ray would, so the two still share their lights.
         Ray<Float>& ray = path_.ray;

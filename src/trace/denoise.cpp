@@ -83,12 +83,12 @@ private:
     Owner<OIDNFilter> filter_;
 };
 
-/// Multiplies each pixel's RGB by `factor(alpha)`, where alpha is that of `coverage`.
+/// Multiplies each pixel's RGB by `factor(alpha)`.
 template <class Factor>
-void scale_by_alpha(Image<float>& image, const Image<float>& coverage, const Factor& factor) {
+void scale_by_alpha(Image<float>& image, const Factor& factor) {
     for (std::size_t pixel = 0; pixel < image.size.area(); ++pixel) {
-        const float scale = factor(coverage.values[4 * pixel + 3]);
-        for (float& value : std::span(image.values).subspan(pixel * image.channels, 3)) value *= scale;
+        const float scale = factor(image.values[4 * pixel + 3]);
+        for (float& value : std::span(image.values).subspan(4 * pixel, 3)) value *= scale;
     }
 }
 
@@ -105,15 +105,14 @@ void denoise(Radiance& radiance, float exposure) {
     static const Oidn oidn;
     // Straight colours stay true at an outline, where premultiplied ones would no longer match their alpha.
     const auto straighten = [](float alpha) { return alpha > 0 ? 1 / alpha : 0; };
-    scale_by_alpha(radiance.albedo, radiance.color, straighten);
-    scale_by_alpha(radiance.normal, radiance.color, straighten);
+
     Denoiser denoiser(oidn, radiance, exposure);
 
     const auto clean = [&](Image<float>& image) {
         if (is_black(image)) return;
-        scale_by_alpha(image, image, straighten);
+        scale_by_alpha(image, straighten);
         denoiser.clean(image);
-        scale_by_alpha(image, image, [](float alpha) { return alpha; });
+        scale_by_alpha(image, [](float alpha) { return alpha; });
     };
     clean(radiance.color);
     for (Image<float>& pass : radiance.light_paths) clean(pass);

@@ -60,8 +60,9 @@ Radiance Film::develop() const {
         put(means.color, pixel.color);
         if (contents_.sky) put(means.sky, pixel.sky);
         if (contents_.guides) {
-            put(means.albedo, guides_[index].albedo);
-            put(means.normal, guides_[index].normal);
+            const auto& [albedo, normal, count] = guides_[index];
+            put(means.albedo, albedo * (samples / std::max(count, 1.F)));
+            put(means.normal, normal * (samples / std::max(count, 1.F)));
         }
         for (int pass = 0; pass < contents_.light_paths; ++pass) {
             put(means.light_paths[pass], light_paths_[index * contents_.light_paths + pass]);

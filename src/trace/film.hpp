@@ -13,7 +13,7 @@ namespace tondo {
 struct Radiance {
     Image<float> color;                     ///< RGBA, of what the camera's rays hit.
     Image<float> sky;                       ///< RGB, of those that miss; empty unless it is shown.
-    Image<float> albedo, normal;            ///< RGB, for the denoiser; empty unless it is used.
+    Image<float> albedo, normal;            ///< Straight RGB, for the denoiser; empty unless it is used.
     std::vector<Image<float>> light_paths;  ///< RGBA.
 };
 
@@ -30,6 +30,7 @@ public:
     };
     struct Guides {
         Vec3f albedo{}, normal{};
+        float count = 0;
     };
     struct Block {
         Vec2<int> corner;

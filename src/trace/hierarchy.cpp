@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t most_copied_triangles = std::size_t{1} << 21;
 
 bool needs_filter(const Part& part) {
-    return part.alpha_mode != AlphaMode::opaque || part.material->features.has(Feature::thin_glass);
+    return part.alpha_mode != AlphaMode::opaque || part.is_lamp || part.material->features.has(Feature::thin_glass);
 }
 
 Vec3f corner_of(const PartKey& key, int element, int corner) {
@@ -55,7 +55,8 @@ std::map<Prototype, const Part*> choose_prototypes(std::span<const Part> parts) 
 
 }  // namespace
 
-HierarchyBuilder::HierarchyBuilder(std::span<const Part> parts) : parts_(parts), device_(embree_.rtcNewDevice(nullptr)) {
+HierarchyBuilder::HierarchyBuilder(std::span<const Part> parts)
+    : parts_(parts), device_(embree_.rtcNewDevice(nullptr)) {
     check();
 }
 

@@ -35,17 +35,19 @@ struct Path {
 
     Ray<Float> ray;
     Vec3<Float> throughput;
-    Float density;     ///< Of the ray's direction; 0 if no light's sample could have found it.
-    Float brightness;  ///< A guess at its pixel's, or 0.
+    Float density;         ///< Of the ray's direction; 0 if no light's sample could have found it.
+    Float brightness;      ///< A guess at its pixel's, or 0.
     Float first_strength;  ///< The throughput after its first rough bounce.
-    Int slot;          ///< The sample that it adds to.
-    Int depth;         ///< How often it has scattered.
+    Int slot;              ///< The sample that it adds to.
+    Int depth;             ///< How often it has scattered.
     Int flags;
     Int state;                ///< Of the light-path automaton.
     Vec3<Float> last_normal;  ///< What the light tree was given where the ray started.
     MediumStack<Float> media;
 
     TONDO_KERNEL MaskOf<Float> has(int flag) const { return as_mask((flags & flag) != 0); }
+    /// What glass and mirrors do to the colours that the denoiser is told of.
+    TONDO_KERNEL Vec3<Float> tint() const { return select(has(has_band), splat(Float(1)), throughput); }
     TONDO_KERNEL void clear(int flag, MaskOf<Float> lanes) { flags = select(lanes, flags & ~flag, flags); }
 };
 

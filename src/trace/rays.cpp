@@ -44,6 +44,12 @@ bool is_back(const RTCFilterFunctionNArguments& found, unsigned index, const Par
     return dot(normal, direction) * (is_instance ? 1 : part.keys[0].placement.handedness) > 0;
 }
 
+bool is_unseen(const Query& query, const RTCFilterFunctionNArguments& found, unsigned index, const Part& part) {
+    if (part.is_lamp) return query.is_from_camera || is_back(found, index, part);
+    return query.is_from_camera && !part.is_double_sided && part.topology == Topology::triangles &&
+           is_back(found, index, part);
+}
+
 bool stops_ray(const Query& query, const Hit<float>& hit, int lane) {
     const Part& part = query.scene->parts[hit.part];
     if (const float presence = presence_at(part, hit); presence < 1) {
@@ -68,8 +74,7 @@ void filter(const RTCFilterFunctionNArguments* found) {
         bool stops = true;
         if (query.object != 0) {
             stops = part.object == query.object;
-        } else if (query.is_from_camera && part.topology == Topology::triangles &&
-                   (part.is_lamp || (!part.is_double_sided && is_back(*found, index, part)))) {
+        } else if (is_unseen(query, *found, index, part)) {
             stops = false;
         } else if (part.alpha_mode != AlphaMode::opaque || query.tints != nullptr) {
             const Hit<float> hit{part_index,
@@ -87,7 +92,8 @@ Arguments arguments_for(Query& query, RTCRayQueryFlags flags) {
     return {.flags = flags, .feature_mask = RTC_FEATURE_FLAG_ALL, .context = &query, .filter = filter};
 }
 
-/// Calls `trace(valid, packet, half, first_lane)` for each half of the rays that has any of `lanes`. `half` picks it from a twin.
+/// Calls `trace(valid, packet, half, first_lane)` for each half of the rays that has any of `lanes`. `half` picks it
+/// from a twin.
 template <class Trace>
 TONDO_KERNEL void for_each_packet(const Ray<TwinFloats>& rays, LaneBits lanes, const Trace& trace) {
     for (int first = 0; first < twin_lane_count; first += lane_count) {
@@ -167,7 +173,10 @@ Hit<float> Rays::hit_on(std::uint32_t object, const Ray<float>& ray) const {
     RTCRayHit both{{origin.x, origin.y, origin.z, near, direction.x, direction.y, direction.z, time, far, ~0U},
                    {.geomID = RTC_INVALID_GEOMETRY_ID, .instID = {RTC_INVALID_GEOMETRY_ID}}};
     embree_.rtcIntersect1(triangles_.get(), &both, &arguments);
-    return {part_of(both.hit.instID[0], both.hit.geomID), static_cast<int>(both.hit.primID), {both.hit.u, both.hit.v}, both.ray.tfar};
+    return {part_of(both.hit.instID[0], both.hit.geomID),
+            static_cast<int>(both.hit.primID),
+            {both.hit.u, both.hit.v},
+            both.ray.tfar};
 }
 
 Rays::Passage Rays::passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use) const {
@@ -179,7 +188,8 @@ Rays::Passage Rays::passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use
     query.tints = passage.tints.data();
     auto arguments = arguments_for<RTCOccludedArguments>(query, RTC_RAY_QUERY_FLAG_INCOHERENT);
     for_each_packet(rays, lanes, [&](const int* valid, RayPacket& packet, const auto& /*half*/, int first) {
-        for_packets(embree_.rtcOccluded4, embree_.rtcOccluded8, embree_.rtcOccluded16)(valid, triangles_.get(), &packet.ray, &arguments);
+        for_packets(embree_.rtcOccluded4, embree_.rtcOccluded8, embree_.rtcOccluded16)(valid, triangles_.get(),
+                                                                                       &packet.ray, &arguments);
         passage.clear &= ~(bits_of(load(packet.ray.tfar) < 0) << first);
     });
     return passage;

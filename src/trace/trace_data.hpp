@@ -25,7 +25,7 @@ struct Part {
     AlphaMode alpha_mode;
     bool is_double_sided;
     bool is_lit;
-    bool is_lamp;  ///< The camera does not see it.
+    bool is_lamp;  ///< The camera does not see it, and no ray sees its back.
     std::uint32_t object;
     int medium = 0;
     /// Each element's node in the light tree, or `none`; null if it has none there.

@@ -93,7 +93,8 @@ void Wavefront::launch_vector(int first, int end) {
                                       {.ray = ray,
                                        .throughput = {1, 1, 1},
                                        .density = 0,
-                                       .brightness = start.brightness, .first_strength = 1,
+                                       .brightness = start.brightness,
+                                       .first_strength = 1,
                                        .slot = twin_lane_indices() + first,
                                        .depth = 0,
                                        .flags = flags,
@@ -224,7 +225,8 @@ void Wavefront::connect(const Path<TwinFloats>& path, const Connection<TwinFloat
 void Wavefront::guide(const Path<TwinFloats>& path, const Rgb& albedo, const Rgb& normal, const Lanes& lanes) {
     for_each_lane(bits_of(lanes), [&](int lane) {
         Film::Guides& guides = exposure_.film.guides(pixels_[lane_of(path.slot, lane) / samples_]);
-        guides = {guides.albedo + each(lane_of(albedo, lane), saturate<float>), guides.normal + lane_of(normal, lane)};
+        guides = {guides.albedo + each(lane_of(albedo, lane), saturate<float>), guides.normal + lane_of(normal, lane),
+                  guides.count + 1};
     });
 }
 

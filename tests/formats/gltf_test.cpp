@@ -156,6 +156,51 @@ TEST(GltfMaterials, FactorsAndWorkflowsAreRead) {
     EXPECT_EQ(materials[2].glossiness, 0.25);
 }
 
+TEST(GltfMaterials, ExtensionsAreRead) {
+    GltfFile file;
+    file.add("materials",
+             "'extensions':{'KHR_materials_ior':{'ior':2},'KHR_materials_specular':{'specularFactor':0.5,'"
+             "specularColorFactor':[1,2,3]},"
+             "'KHR_materials_transmission':{'transmissionFactor':0.25},'KHR_materials_dispersion':{'dispersion':3},"
+             "'KHR_materials_volume':{'thicknessFactor':4,'attenuationDistance':5,'attenuationColor':[1,0,0]},"
+             "'KHR_materials_diffuse_transmission':{'diffuseTransmissionFactor':0.125,'diffuseTransmissionColorFactor':"
+             "[0,1,0]},"
+             "'KHR_materials_clearcoat':{'clearcoatFactor':1,'clearcoatRoughnessFactor':0.75},"
+             "'KHR_materials_sheen':{'sheenColorFactor':[0,0,1],'sheenRoughnessFactor':0.5},"
+             "'KHR_materials_iridescence':{'iridescenceFactor':1,'iridescenceIor':3,'iridescenceThicknessMinimum':6,'"
+             "iridescenceThicknessMaximum':7},"
+             "'KHR_materials_anisotropy':{'anisotropyStrength':0.5,'anisotropyRotation':2}}");
+    const Material m = file.read().materials.at(0);
+    EXPECT_THAT((std::array{m.ior, m.specular_strength, m.specular_color.z, m.transmission, m.dispersion, m.thickness,
+                            m.attenuation_distance, m.attenuation_color.y}),
+                ElementsAre(2, 0.5, 3, 0.25, 3, 4, 5, 0));
+    EXPECT_THAT((std::array{m.diffuse_transmission, m.diffuse_transmission_color.x, m.clearcoat, m.clearcoat_roughness,
+                            m.sheen_color.z, m.sheen_roughness}),
+                ElementsAre(0.125, 0, 1, 0.75, 1, 0.5));
+    EXPECT_THAT((std::array{m.iridescence, m.iridescence_ior, m.iridescence_thickness_min, m.iridescence_thickness,
+                            m.anisotropy, m.anisotropy_rotation}),
+                ElementsAre(1, 3, 6, 7, 0.5, 2));
+}
+
+TEST(GltfMaterials, AVariantIsChosenByNameOrIndex) {
+    GltfFile file = GltfFile::with_triangle(
+        "'attributes':{'POSITION':0},'material':0,'extensions':{'KHR_materials_variants':{'mappings':[{'material':1,'"
+        "variants':[1]}]}}");
+    file.add("materials", "");
+    file.add("materials", "");
+    file.set("'extensions':{'KHR_materials_variants':{'variants':[{'name':'red'},{'name':'blue'}]}}");
+    const auto material_in = [&](const std::string& variant) {
+        return read_gltf(Scratch().write("model.glb", file.glb()), {.variant = variant})
+            .meshes[0]
+            .primitives[0]
+            .material;
+    };
+    EXPECT_THAT((std::array{material_in(""), material_in("red"), material_in("blue"), material_in("1")}),
+                ElementsAre(0, 0, 1, 1));
+    EXPECT_THAT([&] { material_in("green"); },
+                fails_with(R"(there is no variant "green"; the file has "red", "blue")"));
+}
+
 TEST(GltfMaterials, TexturesHaveTheirSamplerTransformAndPreferredImage) {
     GltfFile file;
     file.add("images", "'uri':'unused-and-missing.png'");

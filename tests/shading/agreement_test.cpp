@@ -2,8 +2,11 @@
 
 #include "image/tone_curves.hpp"
 #include "prepare/environment.hpp"
+#include "prepare/material_factors.hpp"
 #include "prepare/stack_storage.hpp"
+#include "shading/extra_lobes.hpp"
 #include "shading/light.hpp"
+#include "shading/material.hpp"
 #include "shading/shadow.hpp"
 #include "support/lanes.hpp"
 
@@ -16,8 +19,11 @@ Reflectance<Float> any_reflectance(Draws<Float>& draws) {
                                         .metallic = draws.next(),
                                         .roughness = draws.between(0.2F, 1),
                                         .specular = splat(Float(0.04F)),
+                                        .specular_strength = 1,
                                         .normal = {0, 0, 1}};
-    return reflectance_towards(draws.upwards(), material, GgxAlbedoTable::shared());
+    Reflectance<Float> surface{};
+    find_reflectance<Float>(material, {}, draws.upwards(), 1, AlbedoTables::for_features({}), surface);
+    return surface;
 }
 
 StackStorage noise_stack() {
@@ -43,9 +49,38 @@ TEST(FloatAndLanes, Reflectance) {
     expect_agreement(
         [](auto draws) {
             const auto surface = any_reflectance(draws);
-            return reflect(surface, draws.upwards());
+            return scatter(surface, {}, draws.upwards(), true).total();
         },
         1e-3F);
+}
+
+TEST(FloatAndLanes, EveryFeatureAndItsSampler) {
+    for (const float thickness : {0.F, 1.F}) {
+        const MaterialData data = factors_of({.transmission = 0.5F,
+                                              .thickness = thickness,
+                                              .diffuse_transmission = 0.5F,
+                                              .clearcoat = 0.5F,
+                                              .clearcoat_roughness = 0.4F,
+                                              .sheen_color = {1, 1, 1},
+                                              .sheen_roughness = 0.5F,
+                                              .iridescence = 0.5F,
+                                              .anisotropy = 0.5F,
+                                              .subsurface = 0.5F});
+        expect_agreement(
+            [&]<class Float>(Draws<Float> draws) {
+                const SurfacePoint<Float> place{
+                    .normal = {0, 0, 1}, .tangent = {1, 0, 0}, .bitangent_sign = 1, .color = {1, 1, 1, 1}};
+                MaterialPoint<Float> point{};
+                evaluate_material<Float>(data, {&place, 1}, true, &point);
+                Reflectance<Float> surface{};
+                find_reflectance<Float>(point, data.features, draws.upwards(), 1.5F,
+                                        AlbedoTables::for_features(data.features), surface);
+                const Vec2<Float> u{draws.next(), draws.next()};
+                const ScatteringSample<Float> sample = sample_scattering(surface, lobe_odds(surface), u, draws.next());
+                return sample.direction + sample.weight.total();
+            },
+            2e-2F);
+    }
 }
 
 TEST(FloatAndLanes, Environment) {
@@ -55,7 +90,7 @@ TEST(FloatAndLanes, Environment) {
 }
 
 TEST(FloatAndLanes, Lights) {
-    const LightData spot{LightType::spot, {0, 0, 2}, {0, 0, 1}, {1, 1, 1}, 0.1F, 4, -3};
+    const LightData spot{{{0, 0, 2}, 0, {0, 0, 1}, 0.1F, {1, 1, 1}, 4, -3}, LightType::spot};
     expect_agreement([&](auto draws) {
         const auto [to_light, falloff] = incidence_at(spot, draws.color());
         return to_light * falloff;
