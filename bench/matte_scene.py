@@ -61,7 +61,7 @@ class MatteScene:
                 "far_clip": 1e9,
                 "to_world": mi.ScalarTransform4f().look_at(self.eye, self.target, (0, 1, 0)),
                 "film": {"type": "hdrfilm", "width": self.size[0], "height": self.size[1], "rfilter": {"type": "box"}},
-                "sampler": {"type": "ldsampler"},
+                "sampler": {"type": "multijitter"},
             },
         }
         if self.sky:
@@ -110,6 +110,6 @@ def cornell_box(size: tuple[int, int]) -> MatteScene:
 
 def model_under_sky(model: Path, size: tuple[int, int]) -> MatteScene:
     mesh = trimesh.load_scene(model).to_mesh()
-    center = mesh.bounds.mean(0)
-    x, y, z = (center + np.array([0.6, 0.4, 1.0]) * np.linalg.norm(mesh.extents)).tolist()
-    return MatteScene([Thing(mesh, (0.7, 0.7, 0.7))], (x, y, z), tuple(center.tolist()), 35, size, sky=1)
+    # Mitsuba starts each ray 1e-4 off its surface, which would brighten the creases of a small model.
+    mesh.apply_translation(-mesh.bounds.mean(0)).apply_scale(100 / np.linalg.norm(mesh.extents))
+    return MatteScene([Thing(mesh, (0.7, 0.7, 0.7))], (60, 40, 100), (0, 0, 0), 35, size, sky=1)

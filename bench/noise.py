@@ -24,7 +24,9 @@ class Pair:
         """Relative variance times seconds. Two costs are in the ratio of the times to equal noise."""
         level = region_means(self.mean(), 8).repeat(8, 0).repeat(8, 1)
         floor = (0.03 * self.mean().mean()) ** 2
-        return float(((self.first - self.second) ** 2 / 2 / (level**2 + floor)).mean()) * self.seconds
+        errors = np.sort(((self.first - self.second) ** 2 / 2 / (level**2 + floor)).mean(2), axis=None)
+        # The worst pixel in a thousand is left out, or a few fireflies would decide it.
+        return float(errors[: errors.size * 999 // 1000].mean()) * self.seconds
 
 
 def region_means(picture: Picture, side: int) -> Picture:

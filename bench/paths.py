@@ -38,14 +38,14 @@ def compare(name: str, scene: MatteScene, tondo: Path, samples: int, pictures: P
     return abs(bias) < 0.01 and bool(apart.max() < 5)
 
 
-def cost_of_lights(count: int, tondo: Path, size: tuple[int, int]) -> float:
-    """A town of 400 blocks with lamps in its streets."""
+def cost_of_lights(count: int, blocks: int, tondo: Path, size: tuple[int, int]) -> float:
+    """A town with lamps in its streets."""
     chance = random.Random(1)
     lines = [
         f"size = {list(size)}\nbounces = 8\n[[cameras]]\neye = [0, 130, 150]\nfov = 45",
         "[[shapes]]\ntype = 'plane'\nsize = 200",
     ]
-    for block in range(400):
+    for block in range(blocks):
         place = [block % 20 * 10 - 95, 0, block // 20 * 10 - 95]
         lines.append(f"[[shapes]]\ntype = 'box'\nsize = [5, {chance.uniform(2, 12)}, 5]\nposition = {place}")
     for _ in range(count):
@@ -70,8 +70,10 @@ def main() -> None:
     if arguments.model:
         scenes[arguments.model.stem] = model_under_sky(arguments.model, arguments.size)
     agreements = [compare(*entry, arguments.tondo, arguments.spp, arguments.pictures) for entry in scenes.items()]
-    few, many = (cost_of_lights(count, arguments.tondo, arguments.size) for count in (10, 1000))
-    print(f"In tondo, 1,000 lights take {many / few:.2f} times as long as 10 to equal noise.")
+    print("tondo's time to equal noise with 1,000 lights, over that with 10")
+    for blocks in (400, 0):
+        few, many = (cost_of_lights(count, blocks, arguments.tondo, arguments.size) for count in (10, 1000))
+        print(f"  {blocks:3} buildings {many / few:6.2f} x")
     if not all(agreements):
         raise SystemExit(f"The pictures in {arguments.pictures} differ by more than noise.")
 

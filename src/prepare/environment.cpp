@@ -91,9 +91,10 @@ void Environment::prefilter(const Image<float>& panorama) {
     std::int32_t texel_count = 0;
     for (int level = 0; level < EnvironmentData::level_count; ++level) {
         const int texels = std::min(most_texels[level], level == 0 ? width * 3 / 4 : width * 3 / 8);
-        data_.level_sides[level] = texels - 1;
+        // An even side puts texels on the folds of the octahedron.
+        data_.level_sides[level] = (texels - 1) & ~1;
         data_.level_starts[level] = texel_count;
-        texel_count += square(texels);
+        texel_count += square(data_.level_sides[level] + 1);
     }
     levels_.resize(texel_count);
     data_.levels = levels_.data();

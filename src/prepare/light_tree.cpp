@@ -46,32 +46,32 @@ Item item_of(const Emitter<float>& emitter, int index) {
     return item;
 }
 
-LightNode<float> bound(std::span<const Item> items) {
+LightNode<float> node_around(std::span<const Item> items) {
     Bounds bounds;
-    Vec3d axis{};
     double power = 0;
+    for (const Item& item : items) {
+        bounds.add(item.bounds);
+        power += item.power;
+    }
+    return {convert<float>(bounds.center()), static_cast<float>(power), convert<float>(bounds.size() * 0.5001)};
+}
+
+LightCone<float> cone_around(std::span<const Item> items) {
+    Vec3d sum{};
     float reach = 0;
     float inverse_range2 = endless;
     for (const Item& item : items) {
-        bounds.add(item.bounds);
-        axis = axis + convert<double>(item.axis);
-        power += item.power;
+        sum = sum + convert<double>(item.axis);
         reach = max(reach, item.reach);
         inverse_range2 = min(inverse_range2, item.inverse_range2);
     }
-    const Vec3f mean_axis = convert<float>(normalize(axis));
-    float spread = 0;
+    const Vec3f axis = convert<float>(normalize(sum));
+    float spread = axis == Vec3f{} ? pi : 0;
     for (const Item& item : items) {
-        if (spread < pi) spread = max(spread, item.spread + std::acos(clamp(dot(mean_axis, item.axis), -1, 1)));
+        if (spread < pi) spread = max(spread, item.spread + std::acos(clamp(dot(axis, item.axis), -1, 1)));
     }
     constexpr float slack = 1e-3F;
-    return {.center = convert<float>(bounds.center()),
-            .radius2 = static_cast<float>(dot(bounds.size(), bounds.size()) / 4) * (1 + slack),
-            .axis = mean_axis,
-            .cos_spread = mean_axis == Vec3f{} ? -1 : std::cos(min(spread + slack, pi)),
-            .power = static_cast<float>(power),
-            .cos_reach = std::cos(reach),
-            .inverse_range2 = inverse_range2};
+    return {axis, std::cos(min(spread + slack, pi)), std::cos(reach), inverse_range2};
 }
 
 /// Puts the items of the first child first, and returns their number. The cut makes power times size least.
@@ -114,8 +114,9 @@ std::size_t split(std::span<Item> items) {
 }
 
 /// A tree of n leaves takes the 2n - 1 nodes from `root` on.
-void build(std::span<Item> items, int root, std::span<LightNode<float>> nodes, std::span<std::int32_t> leaves) {
-    nodes[root] = bound(items);
+void build(std::span<Item> items, int root, std::span<LightNode<float>> nodes, std::span<LightCone<float>> cones, std::span<std::int32_t> leaves) {
+    nodes[root] = node_around(items);
+    if (!cones.empty()) cones[root] = cone_around(items);
     if (items.size() == 1) {
         nodes[root].link = float_from_bits(-1 - items[0].emitter);
         leaves[items[0].emitter] = root;
@@ -125,7 +126,7 @@ void build(std::span<Item> items, int root, std::span<LightNode<float>> nodes, s
     const int second = root + 2 * static_cast<int>(count);
     nodes[root].link = float_from_bits(second);
     const auto build_child = [&](std::size_t child) {
-        build(child == 0 ? items.first(count) : items.subspan(count), child == 0 ? root + 1 : second, nodes, leaves);
+        build(child == 0 ? items.first(count) : items.subspan(count), child == 0 ? root + 1 : second, nodes, cones, leaves);
     };
     if (items.size() > 4096) return parallel_for(2, build_child);
     build_child(0);
@@ -139,7 +140,8 @@ LightTree::LightTree(std::vector<Emitter<float>> emitters) : emitters_(std::move
     std::vector<Item> items;
     for (const Emitter<float>& emitter : emitters_) items.push_back(item_of(emitter, static_cast<int>(items.size())));
     nodes_.resize(2 * items.size() - 1);
-    build(items, 0, nodes_, leaves_);
+    if (std::ranges::any_of(items, [](const Item& item) { return item.spread < pi || item.inverse_range2 > 0; })) cones_.resize(nodes_.size());
+    build(items, 0, nodes_, cones_, leaves_);
 }
 
 }  // namespace tondo

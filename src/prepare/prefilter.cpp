@@ -8,7 +8,7 @@ namespace {
 
 constexpr int patch_side = 8;
 /// A node may stand for its children if it is at most this wide, as a share of its distance or of the lobe's width.
-constexpr float opening_ratio = 0.3F;
+constexpr float opening_ratio = 0.4F;
 
 }  // namespace
 

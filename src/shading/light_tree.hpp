@@ -7,17 +7,23 @@
 
 namespace tondo {
 
-/// Bounds on the lights below a node. Its first child follows it.
+/// Where the lights below a node are. Its first child follows it.
 template <class Float>
 struct LightNode {
     Vec3<Float> center;
-    Float radius2;
+    Float power;
+    Vec3<Float> half_size;
+    Float link;  ///< The bits of the second child's index, or of -1 less an emitter's.
+};
+
+/// Where they shine.
+template <class Float>
+struct LightCone {
     Vec3<Float> axis;
     Float cos_spread;  ///< Each light's axis is within this angle of `axis`,
-    Float power;
-    Float cos_reach;  ///< and it shines within this angle of its own.
+    Float cos_reach;   ///< and it shines within this angle of its own.
     Float inverse_range2;
-    Float link;  ///< The bits of the second child's index, or of -1 less an emitter's.
+    Vec2<Float> padding;
 };
 
 /// An emissive triangle, or a point or spot light. The two kinds share a layout, so that one fetch serves both.
@@ -34,6 +40,7 @@ struct Emitter {
 
 struct LightTreeData {
     const LightNode<float>* nodes = nullptr;  ///< Null if there are no lights.
+    const LightCone<float>* cones = nullptr;  ///< One a node; null if all lights shine everywhere.
     const Emitter<float>* emitters = nullptr;
 };
 
@@ -63,48 +70,58 @@ struct Angle {
     }
 };
 
+/// The most that the lights of a node send along `-offset`, as a share of what they send along their axes.
+template <Lane Float>
+Float leaving_share(const LightCone<Float>& cone, const Vec3<Float>& offset, const Float& radius2, const Float& gap2) {
+    const Float distance2 = dot(offset, offset) + 1e-18F;
+    const Angle<Float> size = Angle<Float>::of(select(distance2 > radius2, sqrt(saturate(1 - radius2 / distance2)), Float(-1)));
+    const Float cosine = Angle<Float>::of(-dot(cone.axis, offset) * inverse_sqrt(distance2)).less(Angle<Float>::of(cone.cos_spread)).less(size).cosine;
+    return select(cosine > cone.cos_reach && gap2 * cone.inverse_range2 < 1, max(Float(0), cosine), Float(0));
+}
+
+template <Lane Float>
+struct Prospect {
+    Float importance;
+    IntOf<Float> link;
+};
+
 /// Zero only if none of the node's lights can reach the point. A `normal` of zero takes light from all sides.
 template <Lane Float>
-Float importance(const LightNode<float>* nodes, const IntOf<Float>& index, const Vec3<Float>& position,
-                 const Vec3<Float>& normal) {
-    const LightNode<Float> node = fetch<LightNode, Float>(nodes, index);
+TONDO_KERNEL Prospect<Float> assess(const LightTreeData& tree, const IntOf<Float>& index, const Vec3<Float>& position, const Vec3<Float>& normal) {
+    const LightNode<Float> node = fetch<LightNode, Float>(tree.nodes, index);
+    const auto size_of = [](const Vec3<Float>& v) { return Vec3<Float>{abs(v.x), abs(v.y), abs(v.z)}; };
     const Vec3<Float> offset = node.center - position;
-    const Float distance2 = dot(offset, offset) + 1e-18F;
-    const Float inverse_distance = inverse_sqrt(distance2);
-    const Float radius = sqrt(node.radius2);
-    const Angle<Float> size =
-        Angle<Float>::of(select(distance2 > node.radius2, sqrt(saturate(1 - node.radius2 / distance2)), Float(-1)));
+    const Vec3<Float> gap = each(size_of(offset) - node.half_size, [](Float length) { return max(Float(0), length); });
+    const Float gap2 = dot(gap, gap) + 1e-18F;
+    const Float radius2 = dot(node.half_size, node.half_size);
 
-    const Float leaving = Angle<Float>::of(-dot(node.axis, offset) * inverse_distance)
-                              .less(Angle<Float>::of(node.cos_spread))
-                              .less(size)
-                              .cosine;
-    const Float arriving = Angle<Float>::of(dot(normal, offset) * inverse_distance).less(size).cosine;
-    const Float gap = max(Float(0), distance2 * inverse_distance - radius);
-    const MaskOf<Float> reaches = leaving > node.cos_reach && square(gap) * node.inverse_range2 < 1;
-    const Float facing = select(dot(normal, normal) > 0, max(Float(0), arriving), Float(1));
-    return select(reaches, node.power * max(Float(0), leaving) * facing / max(distance2, 0.5F * node.radius2),
-                  Float(0));
+    // The highest corner over the least distance bounds the cosine at the point (Walter et al. 2005).
+    const Float height = dot(normal, offset) + dot(size_of(normal), node.half_size);
+    const Float facing = select(dot(normal, normal) > 0, saturate(height * inverse_sqrt(gap2)), Float(1));
+    Float importance = node.power * facing / (0.5F * (gap2 + dot(offset, offset)) + 0.2F * radius2);
+    if (tree.cones != nullptr) importance *= leaving_share(fetch<LightCone, Float>(tree.cones, index), offset, radius2, gap2);
+    return {importance, float_bits(node.link)};
 }
 
 /// Walks from the root to a leaf. `takes_first(chance, second)` says whether to go to the first child.
 template <Lane Float, class Choose>
-TONDO_KERNEL IntOf<Float> descend(const LightTreeData& tree, const Vec3<Float>& position, const Vec3<Float>& normal,
-                                  Float& chance, const Choose& takes_first) {
+TONDO_KERNEL IntOf<Float> descend(const LightTreeData& tree, const Vec3<Float>& position, const Vec3<Float>& normal, Float& chance, const Choose& takes_first) {
     using Int = IntOf<Float>;
     Int node = 0;
+    Int link = float_bits(tree.nodes[0].link);
     while (true) {
-        const Int link = float_bits(fetch<LightNode, Float>(tree.nodes, node).link);
         const MaskOf<Float> is_inner = as_mask(link >= 0) && chance > 0;
         if (!any(is_inner)) return max(-1 - link, Int(0));
-        const Int first = select(is_inner, node + 1, node);
-        const Int second = select(is_inner, link, node);
-        const Float of_first = importance(tree.nodes, first, position, normal);
-        const Float of_second = importance(tree.nodes, second, position, normal);
-        const Float scale = select(of_first + of_second > 0, 1 / (of_first + of_second), Float(0));
-        const MaskOf<Float> goes_first = takes_first(select(is_inner, of_first * scale, Float(1)), second);
-        node = select(goes_first, first, second);
-        chance = select(is_inner, chance * select(goes_first, of_first, of_second) * scale, chance);
+        const std::array children{select(is_inner, node + 1, node), select(is_inner, link, node)};
+        std::array<Prospect<Float>, 2> prospects;
+        for (std::size_t child = 0; child < 2; ++child) prospects[child] = assess(tree, children[child], position, normal);
+        const auto& [first, second] = prospects;
+        const Float sum = first.importance + second.importance;
+        const Float scale = select(sum > 0, 1 / sum, Float(0));
+        const MaskOf<Float> goes_first = takes_first(select(is_inner, first.importance * scale, Float(1)), children[1]);
+        node = select(goes_first, children[0], children[1]);
+        link = select(goes_first, first.link, second.link);
+        chance = select(is_inner, chance * select(goes_first, first.importance, second.importance) * scale, chance);
     }
 }
 

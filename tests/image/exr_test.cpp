@@ -44,7 +44,7 @@ Imf::FrameBuffer slices_of(const Image<Sample>& image, const Names& names, Imf::
 Image<float> samples_for(const Names& names) { return noise<float>(size, static_cast<int>(names.size()), 2000); }
 
 SharedBytes write_with_openexr(const Names& names, const Storage& storage = {}) {
-    const const Imath::Box2i& window({-7, 5}, {size.width - 8, size.height + 4});
+    const Imath::Box2i window({-7, 5}, {size.width - 8, size.height + 4});
     Imf::Header header(window, window, 1, {0, 0}, 1, storage.order, storage.compression);
     for (const std::string& name : names) header.channels().insert(name, Imf::Channel(storage.type));
     const Image<float> floats = samples_for(names);

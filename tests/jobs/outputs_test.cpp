@@ -27,7 +27,7 @@ void check_paths(const Options& options, std::size_t views, const std::vector<st
 }
 
 TEST(Outputs, NeverShareAPathUnlessTheyAreAStream) {
-    const std::vector two{Pass::color, Pass::normal};
+    const std::vector<PassChoice> two{Pass::color, Pass::normal};
     EXPECT_THAT([&] { check_paths({.output = "a.png"}, 2); }, fails_with<UsageError>("{view}"));
     EXPECT_THAT([&] { check_paths({.output = "{view}/../a.png"}, 2); }, fails_with<UsageError>("two outputs"));
     EXPECT_THAT([&] { check_paths({.output = "{view}.png", .pass = two}, 2); }, fails_with<UsageError>("{pass}"));

@@ -25,7 +25,7 @@ TEST(Options, ReadEachKindOfValue) {
                                         {"shadows", "off"},
                                         {"exposure", "-1.5"}});
     EXPECT_EQ(options.size, (Size{640, 480}));
-    EXPECT_EQ(options.pass, (std::vector{Pass::depth, Pass::id}));
+    EXPECT_EQ(options.pass, (std::vector<PassChoice>{Pass::depth, Pass::id}));
     EXPECT_EQ(options.eye, (Vec3d{-1, 2.5, 300}));
     EXPECT_EQ(options.intrinsics, (Intrinsics{500, 501, 319.5, 239.5}));
     EXPECT_EQ(options.input_up, Axis::minus_z);

@@ -92,7 +92,7 @@ TEST(FloatAndLanes, Environment) {
 TEST(FloatAndLanes, Lights) {
     const LightData spot{{{0, 0, 2}, 0, {0, 0, 1}, 0.1F, {1, 1, 1}, 4, -3}, LightType::spot};
     expect_agreement([&](auto draws) {
-        const auto [to_light, falloff] = incidence_at(spot, draws.color());
+        const auto [to_light, distance, falloff] = incidence_at(spot, draws.color());
         return to_light * falloff;
     });
 }

@@ -1,7 +1,8 @@
 // Scenes whose answer is known.
 
 #include "math/angles.hpp"
-#include "math/lanes.hpp"
+#include "math/sequence.hpp"
+#include "prepare/environment.hpp"
 #include "traced_stage.hpp"
 
 namespace tondo::test {
@@ -89,12 +90,16 @@ TEST_F(Transport, AnAreaLightShinesForwardsAndIsNotSeen) {
     EXPECT_EQ(mean(Camera::look_at({0, 0, -1.5}, {0, 0, 0}), 3), 0);
 }
 
-TEST_F(Transport, ASampledEnvironmentGivesTheIrradianceOfItsPrefilteredMap) {
+TEST_F(Transport, ASampledAndAPrefilteredEnvironmentGiveItsIrradiance) {
     options.env = EnvironmentPreset::studio;
     add_wall();
-    const double traced = on_wall();
+    const Environment studio(options, false);
+    double expected = 0;
+    constexpr int count = 1 << 16;
+    for (int index = 0; index < count; ++index) expected += 0.5 / count * background_radiance(studio.data(), by_cosine(Sequence<float>::at(0, index).pair(0))).x;
+    EXPECT_NEAR(on_wall(), expected, 0.005 * expected);
     options.mode = Mode::raster;
-    EXPECT_NEAR(traced, on_wall(), 0.02 * traced);
+    EXPECT_NEAR(on_wall(), expected, 0.02 * expected);
 }
 
 TEST_F(Transport, AGlassSlabPassesWhatFresnelAndBeerSay) {
