@@ -11,15 +11,22 @@
 namespace tondo::cli {
 namespace {
 
-std::atomic<bool> interrupted{false};
+std::atomic<std::chrono::steady_clock::rep> interrupted_at{0};
 
-void catch_one_interrupt() {
-    struct sigaction action{};
-    // A job in the background is told to ignore it.
-    if (sigaction(SIGINT, nullptr, &action) == 0 && action.sa_handler == SIG_IGN) return;
-    action.sa_handler = [](int /*signal*/) { interrupted = true; };
-    action.sa_flags = SA_RESETHAND | SA_RESTART;
-    sigaction(SIGINT, &action, nullptr);
+void on_interrupt(int signal) {
+    // `timeout` and some shells send one interrupt twice.
+    constexpr std::chrono::steady_clock::duration echo = std::chrono::milliseconds(300);
+    const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
+    if (std::chrono::steady_clock::rep first = 0;
+        interrupted_at.compare_exchange_strong(first, now) || now - first < echo.count())
+        return;
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+}
+
+void catch_interrupts() {
+    // A job in the background is told to ignore them.
+    if (std::signal(SIGINT, on_interrupt) == SIG_IGN) std::signal(SIGINT, SIG_IGN);
 }
 
 }  // namespace
@@ -28,7 +35,7 @@ Progress::~Progress() {
     if (is_drawn_) std::fputs("\r\033[K", stderr);
 }
 
-bool Progress::was_interrupted() { return interrupted; }
+bool Progress::was_interrupted() { return interrupted_at != 0; }
 
 bool Progress::update(double done) {
     using namespace std::chrono_literals;
@@ -36,7 +43,7 @@ bool Progress::update(double done) {
     if (!has_started_) {
         has_started_ = true;
         start_ = last_drawn_ = now;
-        catch_one_interrupt();
+        catch_interrupts();
     }
     if ((now - last_drawn_ >= 100ms || (done >= 1 && is_drawn_)) && done > 0 && isatty(STDERR_FILENO) != 0) {
         constexpr int width = 30;
@@ -48,7 +55,7 @@ bool Progress::update(double done) {
         last_drawn_ = now;
         is_drawn_ = true;
     }
-    return !interrupted;
+    return !was_interrupted();
 }
 
 }  // namespace tondo::cli

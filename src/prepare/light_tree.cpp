@@ -114,7 +114,8 @@ std::size_t split(std::span<Item> items) {
 }
 
 /// A tree of n leaves takes the 2n - 1 nodes from `root` on.
-void build(std::span<Item> items, int root, std::span<LightNode<float>> nodes, std::span<LightCone<float>> cones, std::span<std::int32_t> leaves) {
+void build(std::span<Item> items, int root, std::span<LightNode<float>> nodes, std::span<LightCone<float>> cones,
+           std::span<std::int32_t> leaves) {
     nodes[root] = node_around(items);
     if (!cones.empty()) cones[root] = cone_around(items);
     if (items.size() == 1) {
@@ -126,7 +127,8 @@ void build(std::span<Item> items, int root, std::span<LightNode<float>> nodes, s
     const int second = root + 2 * static_cast<int>(count);
     nodes[root].link = float_from_bits(second);
     const auto build_child = [&](std::size_t child) {
-        build(child == 0 ? items.first(count) : items.subspan(count), child == 0 ? root + 1 : second, nodes, cones, leaves);
+        build(child == 0 ? items.first(count) : items.subspan(count), child == 0 ? root + 1 : second, nodes, cones,
+              leaves);
     };
     if (items.size() > 4096) return parallel_for(2, build_child);
     build_child(0);
@@ -140,7 +142,8 @@ LightTree::LightTree(std::vector<Emitter<float>> emitters) : emitters_(std::move
     std::vector<Item> items;
     for (const Emitter<float>& emitter : emitters_) items.push_back(item_of(emitter, static_cast<int>(items.size())));
     nodes_.resize(2 * items.size() - 1);
-    if (std::ranges::any_of(items, [](const Item& item) { return item.spread < pi || item.inverse_range2 > 0; })) cones_.resize(nodes_.size());
+    if (std::ranges::any_of(items, [](const Item& item) { return item.spread < pi || item.inverse_range2 > 0; }))
+        cones_.resize(nodes_.size());
     build(items, 0, nodes_, cones_, leaves_);
 }
 

@@ -12,7 +12,9 @@ public:
     LightTree() = default;
     explicit LightTree(std::vector<Emitter<float>> emitters);
 
-    LightTreeData data() const { return {nodes_.empty() ? nullptr : nodes_.data(), cones_.empty() ? nullptr : cones_.data(), emitters_.data()}; }
+    LightTreeData data() const {
+        return {nodes_.empty() ? nullptr : nodes_.data(), cones_.empty() ? nullptr : cones_.data(), emitters_.data()};
+    }
     /// The node of each emitter.
     std::span<const std::int32_t> leaves() const { return leaves_; }
 

@@ -74,8 +74,12 @@ struct Angle {
 template <Lane Float>
 Float leaving_share(const LightCone<Float>& cone, const Vec3<Float>& offset, const Float& radius2, const Float& gap2) {
     const Float distance2 = dot(offset, offset) + 1e-18F;
-    const Angle<Float> size = Angle<Float>::of(select(distance2 > radius2, sqrt(saturate(1 - radius2 / distance2)), Float(-1)));
-    const Float cosine = Angle<Float>::of(-dot(cone.axis, offset) * inverse_sqrt(distance2)).less(Angle<Float>::of(cone.cos_spread)).less(size).cosine;
+    const Angle<Float> size =
+        Angle<Float>::of(select(distance2 > radius2, sqrt(saturate(1 - radius2 / distance2)), Float(-1)));
+    const Float cosine = Angle<Float>::of(-dot(cone.axis, offset) * inverse_sqrt(distance2))
+                             .less(Angle<Float>::of(cone.cos_spread))
+                             .less(size)
+                             .cosine;
     return select(cosine > cone.cos_reach && gap2 * cone.inverse_range2 < 1, max(Float(0), cosine), Float(0));
 }
 
@@ -87,7 +91,8 @@ struct Prospect {
 
 /// Zero only if none of the node's lights can reach the point. A `normal` of zero takes light from all sides.
 template <Lane Float>
-TONDO_KERNEL Prospect<Float> assess(const LightTreeData& tree, const IntOf<Float>& index, const Vec3<Float>& position, const Vec3<Float>& normal) {
+TONDO_KERNEL Prospect<Float> assess(const LightTreeData& tree, const IntOf<Float>& index, const Vec3<Float>& position,
+                                    const Vec3<Float>& normal) {
     const LightNode<Float> node = fetch<LightNode, Float>(tree.nodes, index);
     const auto size_of = [](const Vec3<Float>& v) { return Vec3<Float>{abs(v.x), abs(v.y), abs(v.z)}; };
     const Vec3<Float> offset = node.center - position;
@@ -99,13 +104,15 @@ TONDO_KERNEL Prospect<Float> assess(const LightTreeData& tree, const IntOf<Float
     const Float height = dot(normal, offset) + dot(size_of(normal), node.half_size);
     const Float facing = select(dot(normal, normal) > 0, saturate(height * inverse_sqrt(gap2)), Float(1));
     Float importance = node.power * facing / (0.5F * (gap2 + dot(offset, offset)) + 0.2F * radius2);
-    if (tree.cones != nullptr) importance *= leaving_share(fetch<LightCone, Float>(tree.cones, index), offset, radius2, gap2);
+    if (tree.cones != nullptr)
+        importance *= leaving_share(fetch<LightCone, Float>(tree.cones, index), offset, radius2, gap2);
     return {importance, float_bits(node.link)};
 }
 
 /// Walks from the root to a leaf. `takes_first(chance, second)` says whether to go to the first child.
 template <Lane Float, class Choose>
-TONDO_KERNEL IntOf<Float> descend(const LightTreeData& tree, const Vec3<Float>& position, const Vec3<Float>& normal, Float& chance, const Choose& takes_first) {
+TONDO_KERNEL IntOf<Float> descend(const LightTreeData& tree, const Vec3<Float>& position, const Vec3<Float>& normal,
+                                  Float& chance, const Choose& takes_first) {
     using Int = IntOf<Float>;
     Int node = 0;
     Int link = float_bits(tree.nodes[0].link);
@@ -114,7 +121,8 @@ TONDO_KERNEL IntOf<Float> descend(const LightTreeData& tree, const Vec3<Float>& 
         if (!any(is_inner)) return max(-1 - link, Int(0));
         const std::array children{select(is_inner, node + 1, node), select(is_inner, link, node)};
         std::array<Prospect<Float>, 2> prospects;
-        for (std::size_t child = 0; child < 2; ++child) prospects[child] = assess(tree, children[child], position, normal);
+        for (std::size_t child = 0; child < 2; ++child)
+            prospects[child] = assess(tree, children[child], position, normal);
         const auto& [first, second] = prospects;
         const Float sum = first.importance + second.importance;
         const Float scale = select(sum > 0, 1 / sum, Float(0));

@@ -132,9 +132,9 @@ TONDO_KERNEL void settle_material(const Part& part, const Vec3<Float>& direction
         material.emission = material.emission + material.base_color;
         material.base_color = {0, 0, 0};
         material.specular_strength = material.metallic = 0;
-    } else if (!part.is_double_sided) {
-        material.emission = material.emission * max(vertex.side, 0.F);
     }
+    if (!part.is_double_sided && part.topology == Topology::triangles)
+        material.emission = material.emission * max(vertex.side, 0.F);
     material.normal = detail::within_reach(material.normal, vertex.normal, -direction);
     if (part.material->features.has(Feature::clearcoat)) {
         material.extra.coat_normal = detail::within_reach(material.extra.coat_normal, vertex.normal, -direction);

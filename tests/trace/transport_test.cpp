@@ -96,7 +96,9 @@ TEST_F(Transport, ASampledAndAPrefilteredEnvironmentGiveItsIrradiance) {
     const Environment studio(options, false);
     double expected = 0;
     constexpr int count = 1 << 16;
-    for (int index = 0; index < count; ++index) expected += 0.5 / count * background_radiance(studio.data(), by_cosine(Sequence<float>::at(0, index).pair(0))).x;
+    for (int index = 0; index < count; ++index)
+        expected +=
+            0.5 / count * background_radiance(studio.data(), by_cosine(Sequence<float>::at(0, index).pair(0))).x;
     EXPECT_NEAR(on_wall(), expected, 0.005 * expected);
     options.mode = Mode::raster;
     EXPECT_NEAR(on_wall(), expected, 0.02 * expected);
