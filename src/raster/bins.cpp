@@ -62,9 +62,10 @@ void Binner::end_run() {
 void Binner::add(const ClipTriangle& triangles, Ints element, LaneBits lanes) {
     const LaneBits inside =
         bits_of(needs_no_clipping(triangles[0]) && needs_no_clipping(triangles[1]) && needs_no_clipping(triangles[2]));
-    add_inside(triangles, element, lanes & inside);
-    if ((lanes & ~inside) != 0) [[unlikely]] {
-        add_clipped(triangles, element, lanes & ~inside);
+    if ((lanes & ~inside) == 0) [[likely]] {
+        add_inside(triangles, element, lanes);
+    } else {
+        add_clipped(triangles, element, lanes & inside, lanes & ~inside);
     }
 }
 
@@ -87,8 +88,11 @@ void Binner::add_inside(const ClipTriangle& triangles, Ints element, LaneBits la
     if (pending_count_ >= lane_count) bin_pending();
 }
 
-void Binner::add_clipped(const ClipTriangle& triangles, Ints element, LaneBits lanes) {
-    for_each_lane(lanes & ~out_of_view(triangles, grid_->picture().size), [&](int lane) {
+void Binner::add_clipped(const ClipTriangle& triangles, Ints element, LaneBits inside, LaneBits outside) {
+    for_each_lane(outside & ~out_of_view(triangles, grid_->picture().size), [&](int lane) {
+        const LaneBits earlier = inside & ((LaneBits{1} << lane) - 1);
+        if (earlier != 0) add_inside(triangles, element, earlier);
+        inside &= ~earlier;
         const auto corner = [&](int index) {
             const auto& [x, y, z, w] = triangles[index];
             return ClipPoint<float>{x.get(lane), y.get(lane), z.get(lane), w.get(lane)};
@@ -99,6 +103,7 @@ void Binner::add_clipped(const ClipTriangle& triangles, Ints element, LaneBits l
             add_inside({in_lanes(0), in_lanes(last - 1), in_lanes(last)}, element, LaneBits{1} << lane);
         }
     });
+    if (inside != 0) add_inside(triangles, element, inside);
 }
 
 Packet& Binner::new_packet() {

@@ -26,7 +26,8 @@ public:
 
     /// Starts a run of triangles. Tiles see runs by rising `run`, whichever thread added them and when.
     void begin_run(std::uint64_t run, Keep keep);
-    /// Clips and snaps the triangles, and drops those that face away or cover no sample. No element may be 0.
+    /// Clips and snaps the triangles, and drops those that face away or cover no sample. The rest keep their
+    /// order. No element may be 0.
     void add(const ClipTriangle& triangles, Ints element, LaneBits lanes);
     void end_run();
 
@@ -37,7 +38,7 @@ public:
 
 private:
     void add_inside(const ClipTriangle& triangles, Ints element, LaneBits lanes);
-    void add_clipped(const ClipTriangle& triangles, Ints element, LaneBits lanes);
+    void add_clipped(const ClipTriangle& triangles, Ints element, LaneBits inside, LaneBits outside);
     void bin_pending();
     Packet& new_packet();
 
