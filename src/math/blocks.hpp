@@ -15,6 +15,16 @@ inline constexpr int block_height_log2 = std::countr_zero(unsigned{block_height}
 TONDO_KERNEL Ints lane_columns() { return lane_indices() & (block_width - 1); }
 TONDO_KERNEL Ints lane_rows() { return lane_indices() >> block_width_log2; }
 
+/// Reorders a block so that each four lanes are a square of pixels, row by row. Doing it twice undoes it.
+TONDO_KERNEL Ints in_quads(Ints pixels) {
+    struct Order {
+        static constexpr unsigned get(unsigned lane, unsigned /*count*/) {
+            return block_width == 2 ? lane : (lane & ~6U) | (lane & 2U) << 1U | (lane & 4U) >> 1U;
+        }
+    };
+    return xsimd::swizzle(pixels, xsimd::make_batch_constant<std::uint32_t, Order, Ints::arch_type>());
+}
+
 /// Writes a whole block of four-byte pixels into an image whose rows are `pitch` bytes apart.
 template <class T>
 TONDO_KERNEL void store_block(void* corner, std::ptrdiff_t pitch, VectorOf<T> pixels) {

@@ -90,8 +90,8 @@ TONDO_KERNEL Twin<VectorOf<T>> look_up(const SmallTable<T>& table, const TwinInt
     return {look_up(table, index.first), look_up(table, index.second)};
 }
 
-/// Whether a gather's lanes are so often all at one place that it pays to check.
-enum class Lanes : bool { scattered, often_together };
+/// Whether a gather's lanes are so often all at one place that it pays to check, or always agree in groups of four.
+enum class Lanes : std::uint8_t { scattered, often_together, in_fours };
 
 /// Where each lane is to read: an unsigned offset in four-byte words. A lane reads four words in a row, and the rows
 /// are transposed, which takes a fraction of the time of four hardware gathers.
@@ -126,6 +126,11 @@ public:
         if (Hint == Lanes::often_together && uniform_) {
             const auto word = [&](int index) { return float_from_bytes(words + offsets_[0] + index); };
             return {word(0), word(1), word(2), word(3)};
+        }
+        if constexpr (Hint == Lanes::in_fours) {
+            const Floats row = rows<0>(words);
+            return {pick<0, 0, 0, 0>(row, row), pick<1, 1, 1, 1>(row, row), pick<2, 2, 2, 2>(row, row),
+                    pick<3, 3, 3, 3>(row, row)};
         }
         return transpose_quads({rows<0>(words), rows<1>(words), rows<2>(words), rows<3>(words)});
     }
