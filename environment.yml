@@ -21,6 +21,9 @@ dependencies:
   - openimagedenoise=2.5
   - cli11=2.7
   - tomlplusplus=3.3
+  - glslang=16
+  - spirv-headers=1.4
+  - llvmdev=22
   # For the tests alone.
   - gtest=1.18
   - libpng=1.6

@@ -14,6 +14,7 @@ find_package(OpenImageDenoise 2.3 REQUIRED GLOBAL)
 # Each folder is a library that links only the folders before it.
 function(tondo_add_folder name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/glsl/compiler/")
   add_library(tondo_${name} STATIC ${sources})
   target_link_libraries(tondo_${name} PUBLIC ${ARGN})
   set(folders ${folders} tondo_${name} PARENT_SCOPE)
@@ -28,15 +29,21 @@ tondo_add_folder(image tondo_math JPEG::JPEG libdeflate::libdeflate_shared WebP:
 tondo_add_folder(scene tondo_math)
 tondo_add_folder(formats tondo_scene tondo_image simdjson::simdjson draco::draco meshoptimizer::meshoptimizer)
 tondo_add_folder(shading tondo_image)
+tondo_add_folder(glsl tondo_math ${CMAKE_DL_LIBS})
+add_subdirectory(glsl/compiler)
+add_dependencies(tondo_glsl tondo_shader_compiler)
+set_property(SOURCE glsl/compile.cpp PROPERTY COMPILE_DEFINITIONS
+             TONDO_COMPILER_FILE="$<TARGET_FILE_NAME:tondo_shader_compiler>")
 tondo_add_folder(prepare tondo_shading tondo_scene)
 tondo_add_folder(raster tondo_prepare)
+tondo_add_folder(pipeline tondo_raster tondo_glsl)
 tondo_add_folder(realtime tondo_raster)
 tondo_add_folder(trace tondo_prepare)
 # These two are loaded only when they are used.
 target_link_libraries(tondo_trace PUBLIC $<COMPILE_ONLY:embree> $<COMPILE_ONLY:OpenImageDenoise>)
 target_compile_definitions(tondo_trace PUBLIC TONDO_EMBREE_LIBRARY="$<TARGET_SONAME_FILE_NAME:embree>"
                                               TONDO_OIDN_LIBRARY="$<TARGET_SONAME_FILE_NAME:OpenImageDenoise>")
-tondo_add_folder(render tondo_realtime tondo_trace tondo_formats tomlplusplus::tomlplusplus)
+tondo_add_folder(render tondo_pipeline tondo_realtime tondo_trace tondo_formats tomlplusplus::tomlplusplus)
 tondo_add_folder(jobs tondo_render)
 
 # Reading these is most of the time that a file takes to compile.

@@ -1,0 +1,47 @@
+#pragma once
+
+// A material's reflectance, written by a user in GLSL:
+//
+//     vec3 reflectance(vec3 to_light, vec3 to_eye, vec3 normal) { return base_color / 3.14159; }
+//
+// The variables `base_color`, `roughness`, `metallic` and `uv` are declared for it.
+
+#include "glsl/compile.hpp"
+#include "math/twins.hpp"
+
+namespace tondo::glsl {
+
+template <Lane Float>
+struct ReflectancePoint {
+    Vec3<Float> to_light, to_eye, normal, base_color;
+    Float roughness, metallic;
+    Vec2<Float> uv;
+};
+
+/// Compiled for one lane type. It may be called from many threads at once, and copies share the code.
+template <Lane Float>
+class ReflectanceFunction {
+public:
+    /// Throws `Error` if the source does not compile, or reads textures or derivatives.
+    explicit ReflectanceFunction(const ShaderSource& source);
+
+    /// Returns whether there is such a uniform.
+    bool set_uniform(std::string_view name, std::span<const double> numbers);
+
+    /// Only the lanes whose bits are set need sound values. Throws `Error` if the function does not end.
+    Vec3<Float> operator()(const ReflectancePoint<Float>& point, LaneBits lanes = ~LaneBits{0}) const {
+        Vec3<Float> value{0, 0, 0};
+        run(*shader_, uniforms_.data(), &point, &value, {&lanes, 1}, nullptr);
+        return value;
+    }
+
+private:
+    std::shared_ptr<const Shader> shader_;
+    std::vector<std::int32_t> uniforms_;
+};
+
+extern template class ReflectanceFunction<float>;
+extern template class ReflectanceFunction<Floats>;
+extern template class ReflectanceFunction<TwinFloats>;
+
+}  // namespace tondo::glsl
