@@ -25,6 +25,24 @@ TONDO_KERNEL Ints in_quads(Ints pixels) {
     return xsimd::swizzle(pixels, xsimd::make_batch_constant<std::uint32_t, Order, Ints::arch_type>());
 }
 
+/// The largest of each four lanes, in all four.
+TONDO_KERNEL Ints largest_of_quads(Ints values) {
+    constexpr auto lanes = xsimd::make_iota_batch_constant<std::uint32_t, Ints::arch_type>();
+    const Ints of_rows = max(values, xsimd::swizzle(values, lanes ^ xsimd::make_batch_constant<std::uint32_t, 1>()));
+    return max(of_rows, xsimd::swizzle(of_rows, lanes ^ xsimd::make_batch_constant<std::uint32_t, 2>()));
+}
+
+/// Reads a whole block of four-byte pixels from an image whose rows are `pitch` bytes apart.
+template <class T>
+TONDO_KERNEL VectorOf<T> load_block(const void* corner, std::ptrdiff_t pitch) {
+    std::array<T, lane_count> values;
+#pragma GCC unroll 4
+    for (int row = 0; row < block_height; ++row) {
+        std::memcpy(&values[row * block_width], static_cast<const char*>(corner) + row * pitch, sizeof(T) * block_width);
+    }
+    return load(values.data());
+}
+
 /// Writes a whole block of four-byte pixels into an image whose rows are `pitch` bytes apart.
 template <class T>
 TONDO_KERNEL void store_block(void* corner, std::ptrdiff_t pitch, VectorOf<T> pixels) {
