@@ -56,6 +56,15 @@ using ExposureChoice = std::variant<ExposurePreset, double>;
 
 #pragma GCC diagnostic pop
 
+/// A value for a shader's variable.
+template <class Value>
+struct Assignment {
+    std::string name;
+    Value value;
+};
+using UniformValue = Assignment<std::vector<double>>;
+using TextureFile = Assignment<std::filesystem::path>;
+
 /// One member for each entry of options.def, which says what it means.
 struct Options {
 #define TONDO_OPTION(Type, name, default_value, ...) Type name = default_value;  // NOLINT(bugprone-macro-parentheses)

@@ -71,6 +71,7 @@ struct Shader {
     int output_slots = 0;
     std::vector<std::int32_t> initial_uniforms;
     int sampler_count = 0;
+    bool chooses_levels = false;  ///< Whether it filters a texture at a level, or with gradients, that it gives.
 
     // Of a fragment shader. One that uses derivatives takes each four lanes to be a square of pixels, row by row.
     bool uses_derivatives = false;

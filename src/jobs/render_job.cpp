@@ -17,7 +17,9 @@ namespace fs = std::filesystem;
 
 /// `files`, and those that the options name.
 std::vector<fs::path> files_read(std::vector<fs::path> files, const Options& options) {
-    files.push_back(options.views);
+    files.insert(files.end(), {options.views, options.vertex, options.geometry, options.fragment});
+    files.insert(files.end(), options.post.begin(), options.post.end());
+    for (const TextureFile& texture : options.texture) files.push_back(texture.value);
     for (const fs::path* const image :
          {std::get_if<fs::path>(&options.env), std::get_if<fs::path>(&options.background)}) {
         if (image != nullptr) files.push_back(*image);

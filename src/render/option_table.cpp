@@ -22,6 +22,13 @@ void start_at(const fs::path& folder, std::variant<Choices...>& value) {
     std::visit([&](auto& choice) { start_at(folder, choice); }, value);
 }
 
+void start_at(const fs::path& folder, TextureFile& texture) { start_at(folder, texture.value); }
+
+template <class T>
+void start_at(const fs::path& folder, std::vector<T>& values) {
+    for (T& value : values) start_at(folder, value);
+}
+
 template <class T>
 constexpr bool is_list = false;
 template <class T>

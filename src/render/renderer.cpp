@@ -7,6 +7,7 @@
 #include "render/cameras.hpp"
 #include "render/frame_passes.hpp"
 #include "render/metering.hpp"
+#include "render/shaders/user_shaders.hpp"
 #include "scene/validate.hpp"
 #include "tondo/error.hpp"
 #include "trace/path_tracer.hpp"
@@ -43,6 +44,7 @@ struct Renderer::State {
     Image<float> photograph;
     std::optional<float> exposure;
     ProgressMonitor monitor;
+    std::unique_ptr<UserShaders> shaders = UserShaders::make(scene, moments.middle(), prepared.bounds(), options);
 
     State(Scene new_scene, Options new_options) : scene(std::move(new_scene)), options(std::move(new_options)) {
         if (const auto* const path = std::get_if<std::filesystem::path>(&options.background)) {
@@ -53,7 +55,9 @@ struct Renderer::State {
         for (const Draw& draw : prepared.draws()) stats.counts["elements"] += draw.geometry->element_count();
     }
 
-    bool wants(const PassChoice& pass) const { return std::ranges::count(chosen_passes(options), pass) > 0; }
+    bool wants(Pass pass) const {
+        return shaders ? shaders->needs(pass) : std::ranges::count(chosen_passes(options), PassChoice(pass)) > 0;
+    }
 
     Radiance trace(const Camera& camera, const Options& terms, float factor, const ProgressMonitor& watcher) {
         if (!tracer) tracer.emplace(prepared, stats);
@@ -163,7 +167,10 @@ Frame Renderer::render(const Camera& camera) {
 }
 
 void Renderer::render(const Camera& camera, Frame& frame, ColorForms forms) {
-    with_threads(state_->options.threads, [&] { state_->render(camera, frame, forms); });
+    with_threads(state_->options.threads, [&] {
+        state_->render(camera, frame, state_->shaders ? state_->shaders->needed_forms() : forms);
+        if (state_->shaders) state_->shaders->apply(camera, frame, forms);
+    });
 }
 
 void Renderer::set_monitor(ProgressMonitor monitor) { state_->monitor = std::move(monitor); }

@@ -62,6 +62,9 @@ void parse(std::string_view text, BackgroundChoice& value);
 void parse(std::string_view text, std::vector<PassChoice>& value);
 void parse(std::string_view text, std::vector<LightPathPass>& value);
 inline void parse(std::string_view text, std::vector<double>& value) { value = parse_numbers(text); }
+void parse(std::string_view text, std::vector<std::filesystem::path>& value);
+void parse(std::string_view text, std::vector<UniformValue>& value);
+void parse(std::string_view text, std::vector<TextureFile>& value);
 template <Named Enum>
 void parse(std::string_view text, Enum& value) {
     value = static_cast<Enum>(parse_name(text, names_of(value)));
@@ -83,6 +86,9 @@ std::string spell(const Intrinsics& value);
 std::string spell(ExposurePreset value);
 std::string spell(const std::vector<PassChoice>& value);
 std::string spell(const std::vector<LightPathPass>& value);
+std::string spell(const std::vector<std::filesystem::path>& value);
+std::string spell(const std::vector<UniformValue>& value);
+std::string spell(const std::vector<TextureFile>& value);
 template <Named Enum>
 std::string spell(Enum value) {
     return std::string(name_of(value));
@@ -114,6 +120,10 @@ std::string form_of(Enum type) {
 template <Named Preset>
 std::string form_of(const std::variant<Preset, Color, std::filesystem::path>& /*type*/) {
     return form_of(Preset{}) + "|COLOR|FILE";
+}
+template <class T>
+std::string form_of(const std::vector<T>& /*type*/) {
+    return "LIST";
 }
 template <class T>
 std::string form_of(const std::optional<T>& /*type*/) {

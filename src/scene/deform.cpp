@@ -83,16 +83,6 @@ void apply_morphs(Primitive& primitive, std::span<const MorphTarget> targets, st
     });
 }
 
-/// For each joint, the map from the mesh as it was bound to the world, less `origin`.
-std::vector<Transform> joint_matrices(const Skin& skin, const Pose& pose, const Vec3d& origin) {
-    std::vector<Transform> matrices(skin.joints.size());
-    for (std::size_t joint = 0; joint < matrices.size(); ++joint) {
-        matrices[joint] =
-            Transform::translation(-origin) * pose.world_from_node[skin.joints[joint]] * skin.joint_from_mesh[joint];
-    }
-    return matrices;
-}
-
 /// The weighted mean of a vertex's joints. One without any weight follows the skin's first joint.
 Transform blend(std::span<const Influence> influences, std::span<const Transform> joints) {
     Transform sum = Transform::scaling(0);
@@ -148,6 +138,15 @@ void apply_skin(Primitive& primitive, std::span<const Influence> influences, std
 }
 
 }  // namespace
+
+std::vector<Transform> joint_matrices(const Skin& skin, const Pose& pose, const Vec3d& origin) {
+    std::vector<Transform> matrices(skin.joints.size());
+    for (std::size_t joint = 0; joint < matrices.size(); ++joint) {
+        matrices[joint] =
+            Transform::translation(-origin) * pose.world_from_node[skin.joints[joint]] * skin.joint_from_mesh[joint];
+    }
+    return matrices;
+}
 
 bool is_deformed(const Scene& scene, const Pose& pose, int node, const Primitive& primitive) {
     return is_skinned(scene.nodes[node], primitive) || is_morphed(morph_weights_of(pose, node, primitive));

@@ -11,6 +11,9 @@ struct DeformedPrimitive {
     Transform world_from_mesh;
 };
 
+/// For each joint, the map from the mesh as it was bound to the world, less `origin`.
+std::vector<Transform> joint_matrices(const Skin& skin, const Pose& pose, const Vec3d& origin);
+
 /// Whether the node's skin or morph weights change `primitive`.
 bool is_deformed(const Scene& scene, const Pose& pose, int node, const Primitive& primitive);
 

@@ -53,6 +53,7 @@ public:
 
         for (const Global& global : globals_) note_uses(global);
         shader_.uses_derivatives = translator_.uses_derivatives();
+        shader_.chooses_levels = translator_.chooses_levels();
         return std::move(shader_);
     }
 

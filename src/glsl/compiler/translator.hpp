@@ -24,6 +24,7 @@ public:
     void write_main();
 
     bool uses_derivatives() const { return uses_derivatives_; }
+    bool chooses_levels() const { return chooses_levels_; }
 
 private:
     // In translate_values.cpp.
@@ -58,6 +59,7 @@ private:
     int line_ = 1;
     int operation_count_ = 0;
     bool uses_derivatives_ = false;
+    bool chooses_levels_ = false;
 };
 
 }  // namespace tondo::glsl

@@ -1,0 +1,161 @@
+#include "pipeline/tile_renderer.hpp"
+
+#include "pipeline/merge.hpp"
+#include "raster/cover.hpp"
+
+namespace tondo::gl {
+namespace {
+
+/// A sky drawn on the far plane may come out a little beyond it.
+constexpr float farthest_depth = 1 + 5e-7F;
+
+/// Within the tile.
+TONDO_KERNEL Vec2<Ints> pixel_at(Ints place) {
+    constexpr int lane_bits = block_width_log2 + block_height_log2;
+    constexpr int row_bits = lane_bits + std::countr_zero(unsigned{tile_block_pitch});
+    return {(place >> lane_bits & (tile_block_pitch - 1)) << block_width_log2 | (place & (block_width - 1)),
+            (place >> row_bits) << block_height_log2 | (place >> block_width_log2 & (block_height - 1))};
+}
+
+}  // namespace
+
+FragmentPlan::FragmentPlan(const RasterPass& raster_pass)
+    : pass(raster_pass),
+      stage(pass.program.fragment()),
+      interpolator(pass),
+      depth_slot(slot_of(stage.shader->outputs, "gl_FragDepth")),
+      in_quads(stage.shader->uses_derivatives),
+      tests_late(stage.shader->discards || depth_slot != none || !pass.link().clip_distances.empty()),
+      shades_last_only(!tests_late && !pass.draw.blend) {
+    const std::vector<TextureStorage*>& colors = pass.attachments.colors;
+    for (const ColorOutput& output : pass.program.outputs) {
+        if (std::cmp_less(output.location, colors.size()) && colors[output.location] != nullptr) outputs.push_back(output);
+    }
+}
+
+void TileRenderer::draw(const FragmentPlan& plan, const Bins& bins, int tile_index, KernelMemory& memory) {
+    bins.collect(tile_index, entries_);
+    if (entries_.empty()) return;
+    plan_ = &plan;
+    memory_ = &memory;
+    tile_ = plan.pass.grid.tile(tile_index);
+    count_ = 0;
+    for (const ColorOutput& output : plan.outputs) {
+        surfaces_[output.location] = plan.pass.surface(plan.pass.attachments.colors[output.location], tile_.corner);
+    }
+    tests_.load(plan.pass, tile_);
+    if (plan.shades_last_only) {
+        shade_last();
+    } else {
+        shade_each();
+    }
+    flush();
+    tests_.store();
+}
+
+/// Calls `sink(element, block, lanes, depth)` for what each triangle covers in front of the far plane.
+template <class Sink>
+void TileRenderer::cover_all(const Sink& sink) {
+    for (const BinEntry& entry : entries_) {
+        cover(*entry.packet, plan_->pass.grid, tile_,
+              [&](std::int32_t element, int block, const Coverage& coverage) __attribute__((always_inline)) {
+                  const Floats depth = Window::depth_of(coverage.depth(0));
+                  sink(element, block, coverage.inside(0) && depth <= farthest_depth, saturate(depth));
+              });
+    }
+}
+
+TONDO_KERNEL Mask TileRenderer::within_tile(int block) const {
+    const Vec2<int> corner = Tile::offset_of(block);
+    return as_mask(lane_columns() < tile_.size.width - corner.x && lane_rows() < tile_.size.height - corner.y);
+}
+
+TONDO_KERNEL void TileRenderer::append(LaneBits lanes, Ints elements, Ints places, Floats depth) {
+    const LaneSelection chosen(lanes);
+    if (count_ + chosen.count() > capacity) flush();
+    store(&elements_[count_], chosen.pack(elements));
+    store(&places_[count_], chosen.pack(places));
+    if (plan_->tests_late) store(&depths_[count_], chosen.pack(depth));
+    count_ += chosen.count();
+}
+
+TONDO_KERNEL void TileRenderer::queue(int block, Ints elements, Floats depth) {
+    if (!plan_->in_quads) {
+        append(bits_of(elements != 0), elements, lane_indices() + block * lane_count, depth);
+        return;
+    }
+    const Ints places = in_quads(lane_indices()) + block * lane_count;
+    const Floats depths = float_from_bits(in_quads(float_bits(depth)));
+    // Each turn takes one element of each square.
+    for (Ints left = in_quads(elements); any(left != 0);) {
+        const Ints element = largest_of_quads(left);
+        const Mask is_own = as_mask(left == element);
+        append(bits_of(element != 0), element, select(is_own, places, places | helper_bit), depths);
+        left = select(is_own, Ints(0), left);
+    }
+}
+
+void TileRenderer::shade_last() {
+    tile_.for_each_block([&](int block) { last_elements_[block] = 0; });
+    cover_all([&](std::int32_t element, int block, Mask lanes, Floats depth) __attribute__((always_inline)) {
+        const Mask passed = tests_.test(block, lanes, depth, is_back_face(element));
+        last_elements_[block] = select(passed, Ints(element), last_elements_[block]);
+    });
+    if (plan_->outputs.empty()) return;
+    tile_.for_each_block([&](int block) { queue(block, select(within_tile(block), last_elements_[block], Ints(0)), 0); });
+}
+
+void TileRenderer::shade_each() {
+    waiting_lanes_.fill(0);
+    cover_all([&](std::int32_t element, int block, Mask lanes, Floats depth) {
+        lanes = lanes && within_tile(block);
+        if (!plan_->tests_late) {
+            lanes = tests_.test(block, lanes, depth, is_back_face(element));
+        }
+        if ((waiting_lanes_[block] & bits_of(lanes)) != 0) flush();
+        if (plan_->tests_late && plan_->depth_slot == none) lanes = tests_.preview(block, lanes, depth);
+        if (!any(lanes)) return;
+        queue(block, select(lanes, Ints(element), Ints(0)), depth);
+        waiting_lanes_[block] |= bits_of(lanes);
+    });
+}
+
+void TileRenderer::flush() {
+    if (count_ == 0) return;
+    const FragmentPlan& plan = *plan_;
+    auto& [inputs, outputs] = *memory_;
+    const int vectors = (count_ + lane_count - 1) / lane_count;
+    store(&elements_[count_], Ints(elements_[count_ - 1]));
+    store(&places_[count_], Ints(places_[count_ - 1] | helper_bit));
+
+    GroupLanes running;
+    std::array<LaneBits, SlotArray::max_vectors> living;
+    for (int vector = 0; vector < vectors; ++vector) {
+        const Ints place = load(&places_[vector * lane_count]);
+        const Vec2<Ints> pixel = pixel_at(place & ~helper_bit) + convert<Ints>(tile_.corner);
+        living[vector] = bits_of(place < helper_bit) &
+                         plan.interpolator.interpolate(load(&elements_[vector * lane_count]), pixel, plan.in_quads,
+                                                       inputs.vector(vector));
+        running.add(vector, plan.in_quads ? bits_of(first_lanes(count_ - vector * lane_count)) : living[vector]);
+    }
+    TextureHost host(plan.stage.bound);
+    glsl::run(*plan.stage.shader, plan.stage.uniforms.data(), inputs.data(), outputs.data(), running.groups(), &host);
+
+    for (int vector = 0; vector < vectors; ++vector) {
+        const int first = vector * lane_count;
+        const Ints place = load(&places_[first]) & ~helper_bit;
+        const VectorSlots results = outputs.vector(vector);
+        LaneBits lanes = living[vector] & running.of_vector(vector);
+        if (plan.tests_late) {
+            const Floats depth = plan.depth_slot == none ? load(&depths_[first]) : saturate(results.real(plan.depth_slot));
+            lanes = tests_.test_scattered(place, lanes, depth, as_mask(is_back_face(load(&elements_[first]))));
+        }
+        for (const ColorOutput& output : plan.outputs) {
+            merge_color(plan.pass.draw, output, results, pixel_at(place), lanes, surfaces_[output.location]);
+        }
+    }
+    count_ = 0;
+    if (!plan.shades_last_only) waiting_lanes_.fill(0);
+}
+
+}  // namespace tondo::gl
