@@ -20,6 +20,7 @@ include(GNUInstallDirs)
 
 add_subdirectory(src)
 add_subdirectory(apps/cli)
+add_subdirectory(bench)
 include(cmake/install.cmake)
 if(TONDO_BUILD_TESTS)
   enable_testing()
