@@ -151,7 +151,7 @@ private:
             line(test.compare, test.on_fail, test.on_depth_fail, test.on_pass);
             test.reference = static_cast<std::uint8_t>(line.next());
         } else if (command == "viewport" || command == "scissor") {
-            (command == "viewport" ? draw_.viewport : draw_.scissor) = {line.next(), line.next(), {line.next(), line.next()}};
+            (command == "viewport" ? draw_.viewport : draw_.scissor) = gl::Rectangle{line.next(), line.next(), {line.next(), line.next()}};
         } else {
             throw Error("unknown command " + command);
         }
