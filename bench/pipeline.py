@@ -5,7 +5,7 @@ import argparse
 import props
 from commands import picture_size, positive
 from opengl import open_llvmpipe
-from steps import Clear, Draw, Sampler, Steps, Target, agreement
+from steps import OVER, Clear, Draw, Sampler, Steps, Target, Texture, agreement
 from steps_llvmpipe import run_in_llvmpipe
 from steps_tondo import run_in_tondo
 
@@ -16,6 +16,7 @@ def workloads(size: tuple[int, int]) -> dict[str, Steps]:
     target, uniforms = props.canvas(size), props.scene_uniforms(size)
     screen = Target(target.colors)
     samplers = {"base_color_texture": Sampler(props.picture(2048), "repeat", has_levels=True)}
+    floats = {"color": Sampler(Texture(size, "rgba32f", [props.waves(max(size))[: size[1], : size[0]]]))}
 
     def mesh(columns: int, rows: int) -> Steps:
         return [Clear(target), Draw(target, "surface.vert lit.frag", props.torus(columns, rows), uniforms, samplers, culls=True)]
@@ -26,6 +27,8 @@ def workloads(size: tuple[int, int]) -> dict[str, Steps]:
         "lit, textured, 1,048,576 triangles": mesh(1024, 512),
         "full screen, sphere tracing": [Draw(screen, "screen.vert march.frag", uniforms=uniforms)],
         "full screen, Julia set": [Draw(screen, "screen.vert fractal.frag", uniforms={"constant": [-0.4, 0.3]})],
+        "full screen, 17-tap blur of floats": [Draw(screen, "screen.vert blur.frag", uniforms={"radius": 8}, samplers=floats)],
+        "100 blended triangles": [Clear(screen), Draw(screen, "plain.vert paint.frag", props.confetti(300), blend=OVER)],
     }
 
 

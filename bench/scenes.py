@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 
 import props
-from steps import Clear, Draw, Sampler, Steps, Target, Texture, Vertices
+from steps import OVER, Clear, Draw, Sampler, Steps, Target, Texture, Vertices
 
 SIZE = (322, 243)  # No multiple of a block or a tile.
 TARGET = props.canvas(SIZE)
 UNIFORMS = props.scene_uniforms(SIZE)
 TORUS = props.torus()
 PICTURE = {"base_color_texture": Sampler(props.picture(), "repeat", has_levels=True)}
-OVER = ("src_alpha", "one_minus_src_alpha", "func_add")
 
 
 def draw(program: str, vertices: Vertices = TORUS, **settings: Any) -> Draw:  # noqa: ANN401
@@ -55,7 +54,7 @@ def lights() -> list[Draw]:
     lamps = {"position": [2, 2, 1], "reach": 6, "color": [1, 0.5, 0.2], "is_on": 1}
     uniforms = {f"lamps[{index}].{name}": value for index in range(2) for name, value in lamps.items()}
     block = np.random.default_rng(2).uniform(0.1, 0.5, 44).astype(np.float32)
-    block[28:32], block[36:40] = [-2, 1, 1, 7], [0, -1, 3, 5]
+    block[0], block[28:32], block[36:40] = 2, [-2, 1, 1, 7], [0, -1, 3, 5]
     block.view(np.int32)[[35, 43]] = 1
     return [draw("surface.vert lights.frag", uniforms=uniforms | {"lamps[1].is_on": 0}, blocks={"Room": block})]
 
@@ -139,7 +138,7 @@ def scenes() -> dict[str, Steps]:
         "march": [screen("march.frag")],
         "strip": [painted("triangle_strip", 20, "interpolation.frag")],
         "fan": [painted("triangle_fan", 12, "interpolation.frag", culls=True)],
-        "lines": [painted("lines", 40), painted("line_strip", 9), painted("line_loop", 7)],
+        "lines": [painted("lines", 160), painted("line_strip", 9), painted("line_loop", 7)],
         "sprites": [painted("points", 300, "sprite.frag")],
         "blending": [painted("triangles", 45, blend=OVER, **unblocked)],
         "equations": [

@@ -21,6 +21,7 @@ STENCIL_ACTIONS = ["keep", "zero", "replace", "incr", "incr_wrap", "decr", "decr
 BLEND_FACTORS = ["zero", "one", "src_color", "one_minus_src_color", "src_alpha", "one_minus_src_alpha", "dst_color"]
 BLEND_EQUATIONS = ["func_add", "func_subtract", "func_reverse_subtract", "min", "max"]
 WRAPS = ["repeat", "clamp_to_edge", "mirrored_repeat"]
+OVER = ("src_alpha", "one_minus_src_alpha", "func_add")
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,7 +26,7 @@ LAYOUTS = {  # The internal format, and the format and type of the pixels.
 }
 ENUMS = {
     **{name: NEVER + index for index, name in enumerate(steps.COMPARISONS)},
-    **{name: index for index, name in enumerate(steps.PRIMITIVES)},
+    **dict(zip(steps.PRIMITIVES, [0, 1, 3, 2, 4, 5, 6], strict=True)),
     **dict(zip(steps.STENCIL_ACTIONS, [0x1E00, 0, 0x1E01, 0x1E02, 0x8507, 0x1E03, 0x8508, 0x150A], strict=True)),
     **dict(zip(steps.BLEND_FACTORS, [0, 1, 0x300, 0x301, 0x302, 0x303, 0x306], strict=True)),
     **dict(zip(steps.BLEND_EQUATIONS, [0x8006, 0x800A, 0x800B, 0x8007, 0x8008], strict=True)),

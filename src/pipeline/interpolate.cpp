@@ -16,7 +16,8 @@ TONDO_KERNEL Vec3<Floats> weights_at(const Corners& corners, int count, const Ve
     const Vec2<Floats> a = from_pixel(corners[0]);
     const Vec2<Floats> b = from_pixel(corners[1]);
     const Vec2<Floats> c = from_pixel(corners[2]);
-    Vec3<Floats> weights{b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x};
+    const auto area = [](const Vec2<Floats>& from, const Vec2<Floats>& to) { return multiply_add(from.x, to.y, -from.y * to.x); };
+    Vec3<Floats> weights{area(b, c), area(c, a), area(a, b)};
     if (count == 2) {
         const Vec2<Floats> along = c * corners[0].w - a * corners[2].w;
         weights = {c.x * along.x + c.y * along.y, 0, -(a.x * along.x + a.y * along.y)};
@@ -31,6 +32,40 @@ TONDO_KERNEL Floats weighted(const Vec3<Floats>& weights, Floats a, Floats b, Fl
     return multiply_add(a - c, weights.x, multiply_add(b - c, weights.y, c));
 }
 
+template <class Source>
+TONDO_KERNEL Corners corners_of(const Source& source, const Window& window) {
+    return {window.from_clip(source.words(0, 0)), window.from_clip(source.words(1, 0)), window.from_clip(source.words(2, 0))};
+}
+
+/// The weights without their correction for perspective.
+template <class Source>
+Vec3<Floats> on_screen(const Source& source, const Vec3<Floats>& weights) {
+    const Vec3<Floats> w{source.words(0, 0).w, source.words(1, 0).w, source.words(2, 0).w};
+    return weights * w / weighted(weights, w.x, w.y, w.z);
+}
+
+/// Four words of the vertices, from `first` on.
+template <class Source>
+TONDO_KERNEL void interpolate_words(const Source& source, const Vec3<Floats>& weights, int first,
+                                    const std::array<Link::Word, 4>& words, const VectorSlots& inputs) {
+    const auto put = [&](const Link::Word& word, Floats a, Floats b, Floats c) __attribute__((always_inline)) {
+        if (word.input_slot == none) return;
+        if (word.interpolation == glsl::Interpolation::smooth) [[likely]] {
+            inputs.put(word.input_slot, weighted(weights, a, b, c));
+        } else {
+            const bool is_flat = word.interpolation == glsl::Interpolation::flat;
+            inputs.put(word.input_slot, is_flat ? c : weighted(on_screen(source, weights), a, b, c));
+        }
+    };
+    const Vec4<Floats> a = source.words(0, first);
+    const Vec4<Floats> b = source.words(1, first);
+    const Vec4<Floats> c = source.words(2, first);
+    put(words[0], a.x, b.x, c.x);
+    put(words[1], a.y, b.y, c.y);
+    put(words[2], a.z, b.z, c.z);
+    put(words[3], a.w, b.w, c.w);
+}
+
 }  // namespace
 
 Interpolator::Interpolator(const RasterPass& pass) : pass_(pass) {
@@ -39,7 +74,7 @@ Interpolator::Interpolator(const RasterPass& pass) : pass_(pass) {
     front_facing_ = slot_of(shader.inputs, "gl_FrontFacing");
     point_coord_ = slot_of(shader.inputs, "gl_PointCoord");
     primitive_id_ = pass.program.geometry() == nullptr ? slot_of(shader.inputs, "gl_PrimitiveID") : none;
-    needs_weights_ = pass.link().stride() > 4 || frag_coord_ != none || point_coord_ != none || primitive_id_ != none;
+    has_built_ins_ = std::max({frag_coord_, point_coord_, primitive_id_}) != none || !pass.link().clip_distances.empty();
 
     window_offset_ = convert<float>(pass.window.center());
     if (shader.has_origin_at_top) {
@@ -49,63 +84,70 @@ Interpolator::Interpolator(const RasterPass& pass) : pass_(pass) {
     if (!shader.has_whole_pixel_centers) window_offset_ = window_offset_ + 0.5F;
 }
 
-template <Lanes Hint>
-LaneBits Interpolator::interpolate(Ints element, const Vec2<Floats>& pixel, const VectorSlots& inputs) const {
-    const PrimitiveLanes<Hint> source(pass_.primitives, primitive_of(element));
-    const Window& window = pass_.window;
-    const Corners corners{window.from_clip(source.words(0, 0)), window.from_clip(source.words(1, 0)),
-                          window.from_clip(source.words(2, 0))};
-    const Vec3<Floats> weights = weights_at(corners, pass_.primitives.corners, pixel);
-    const auto inverse_w = [&] { return 1 / weighted(weights, corners[0].w, corners[1].w, corners[2].w); };
-
-    const Link& link = pass_.link();
-    for (int first = 4; first < link.stride(); first += 4) {
-        const Vec4<Floats> a = source.words(0, first);
-        const Vec4<Floats> b = source.words(1, first);
-        const Vec4<Floats> c = source.words(2, first);
-        const auto put = [&](int index, Floats at_a, Floats at_b, Floats at_c) __attribute__((always_inline)) {
-            const Link::Word& word = link.words[first + index];
-            if (word.input_slot == none) return;
-            if (word.interpolation == glsl::Interpolation::smooth) [[likely]] {
-                inputs.put(word.input_slot, weighted(weights, at_a, at_b, at_c));
-            } else if (word.interpolation == glsl::Interpolation::flat) {
-                inputs.put(word.input_slot, at_c);
-            } else {
-                const Vec3<Floats> on_screen = weights * Vec3<Floats>{corners[0].w, corners[1].w, 0} * inverse_w();
-                inputs.put(word.input_slot, weighted(on_screen, at_a, at_b, at_c));
-            }
-        };
-        put(0, a.x, b.x, c.x);
-        put(1, a.y, b.y, c.y);
-        put(2, a.z, b.z, c.z);
-        put(3, a.w, b.w, c.w);
-    }
-
+template <class Source>
+void Interpolator::find_built_ins(const Source& source, const Vec3<Floats>& weights, Fragments& fragments,
+                                  const VectorSlots& inputs) const {
+    const Vec2<Floats>& pixel = fragments.pixel;
+    const auto [a, b, c] = corners_of(source, pass_.window);
     if (frag_coord_ != none) {
-        const Floats depth = Window::depth_of(weighted(weights, corners[0].z, corners[1].z, corners[2].z) * inverse_w());
+        const Floats inverse_w = 1 / weighted(weights, a.w, b.w, c.w);
         inputs.put(frag_coord_, Vec4<Floats>{pixel.x + window_offset_.x, pixel.y * window_y_direction_ + window_offset_.y,
-                                             depth, inverse_w()});
+                                             Window::depth_of(weighted(weights, a.z, b.z, c.z) * inverse_w), inverse_w});
     }
     if (point_coord_ != none) {
         const Floats size = pass_.point_size(source);
-        inputs.put(point_coord_, 0.5F + (pixel.x - corners[0].x / corners[0].w) / size);
-        inputs.put(point_coord_ + 1, 0.5F - (pixel.y - corners[0].y / corners[0].w) / size);
+        inputs.put(point_coord_, 0.5F + (pixel.x - a.x / a.w) / size);
+        inputs.put(point_coord_ + 1, 0.5F - (pixel.y - a.y / a.w) / size);
     }
     if (primitive_id_ != none) inputs.put(primitive_id_, source.id());
-
-    LaneBits kept = all_lanes;
-    for (const int word : link.clip_distances) {
-        kept &= bits_of(weighted(weights, source.words(0, word).x, source.words(1, word).x, source.words(2, word).x) >= 0);
+    for (const int word : pass_.link().clip_distances) {
+        const auto distance = [&](int corner) { return source.words(corner, word).x; };
+        fragments.living &= bits_of(weighted(weights, distance(0), distance(1), distance(2)) >= 0);
     }
-    return kept;
 }
 
-LaneBits Interpolator::interpolate(Ints element, const Vec2<Ints>& pixel, bool in_quads, const VectorSlots& inputs) const {
-    if (front_facing_ != none) inputs.put(front_facing_, select(as_mask(is_back_face(element)), Ints(0), Ints(1)));
-    if (!needs_weights_) return all_lanes;
-    const Vec2<Floats> center{to_float(pixel.x), to_float(pixel.y)};
-    return in_quads || all(element == first_lane(element)) ? interpolate<Lanes::in_fours>(element, center, inputs)
-                                                           : interpolate<Lanes::scattered>(element, center, inputs);
+/// Each step runs over the whole batch, so that the processor has other vectors to work on while one waits.
+template <class Source>
+void Interpolator::interpolate_from(std::span<Fragments> batch, SlotArray& inputs) const {
+    const int count = static_cast<int>(batch.size());
+    std::array<std::optional<Source>, SlotArray::max_vectors> sources;
+    for (int vector = 0; vector < count; ++vector) {
+        sources[vector].emplace(pass_.primitives, primitive_of(batch[vector].element));
+    }
+    std::array<Vec3<Floats>, SlotArray::max_vectors> weights;
+    for (int vector = 0; vector < count; ++vector) {
+        weights[vector] =
+            weights_at(corners_of(*sources[vector], pass_.window), pass_.primitives.corners, batch[vector].pixel);
+    }
+    for (int first = 4; first < pass_.link().stride(); first += 4) {
+        const std::span<const Link::Word> link = std::span(pass_.link().words).subspan(first);
+        const std::array words{link[0], link[1], link[2], link[3]};
+        for (int vector = 0; vector < count; ++vector) {
+            interpolate_words(*sources[vector], weights[vector], first, words, inputs.vector(vector));
+        }
+    }
+    for (int vector = 0; has_built_ins_ && vector < count; ++vector) {
+        find_built_ins(*sources[vector], weights[vector], batch[vector], inputs.vector(vector));
+    }
+}
+
+void Interpolator::interpolate(std::span<Fragments> batch, SlotArray& inputs) const {
+    IntMask all_agree(true);
+    IntMask fours_agree(true);
+    for (int vector = 0; const Fragments& fragments : batch) {
+        const Ints element = fragments.element;
+        all_agree = all_agree && element == first_lane(batch[0].element);
+        fours_agree = fours_agree && element == largest_of_quads(element);
+        if (front_facing_ != none) inputs.vector(vector++).put(front_facing_, ~element & 1);
+    }
+    if (pass_.link().stride() == 4 && !has_built_ins_) return;
+    if (all(all_agree)) {
+        interpolate_from<SharedPrimitive>(batch, inputs);
+    } else if (all(fours_agree)) {
+        interpolate_from<PrimitiveLanes<Lanes::in_fours>>(batch, inputs);
+    } else {
+        interpolate_from<PrimitiveLanes<>>(batch, inputs);
+    }
 }
 
 }  // namespace tondo::gl

@@ -4,25 +4,34 @@
 
 namespace tondo::gl {
 
+/// One vector of the fragments that are about to be shaded.
+struct Fragments {
+    Ints element;
+    Vec2<Floats> pixel;  ///< In the rasteriser's coordinates.
+    LaneBits living;
+};
+
 /// Finds a fragment shader's inputs. It needs nothing set up for a primitive: weights come straight from the corners'
 /// homogeneous coordinates (Olano and Greer 1997), so clipping does not concern it.
 class Interpolator {
 public:
     explicit Interpolator(const RasterPass& pass);
 
-    /// `pixel` is in the rasteriser's coordinates. With `in_quads`, each four lanes have one element. Returns the lanes
-    /// that `gl_ClipDistance` keeps.
-    LaneBits interpolate(Ints element, const Vec2<Ints>& pixel, bool in_quads, const VectorSlots& inputs) const;
+    /// Fills a vector of `inputs` for each of `batch`, and ends the fragments that `gl_ClipDistance` cuts off.
+    void interpolate(std::span<Fragments> batch, SlotArray& inputs) const;
 
 private:
-    template <Lanes Hint>
-    LaneBits interpolate(Ints element, const Vec2<Floats>& pixel, const VectorSlots& inputs) const;
+    template <class Source>
+    void interpolate_from(std::span<Fragments> batch, SlotArray& inputs) const;
+    template <class Source>
+    void find_built_ins(const Source& source, const Vec3<Floats>& weights, Fragments& fragments,
+                        const VectorSlots& inputs) const;
 
     const RasterPass& pass_;
     Vec2f window_offset_;
     float window_y_direction_ = 1;
-    bool needs_weights_;
     int frag_coord_, front_facing_, point_coord_, primitive_id_;
+    bool has_built_ins_;  ///< Other than `gl_FrontFacing`.
 };
 
 }  // namespace tondo::gl

@@ -5,6 +5,8 @@
 namespace tondo::gl {
 namespace {
 
+constexpr std::array all_channels{true, true, true, true};
+
 /// One channel of each party to a blend, and their alphas.
 struct BlendInputs {
     Floats source, source_alpha, target, target_alpha, constant;
@@ -53,19 +55,31 @@ TONDO_KERNEL void scatter(float* first, Ints offsets, const Vec4<Floats>& words,
 
 }  // namespace
 
-void merge_color(const Draw& draw, const ColorOutput& output, const VectorSlots& outputs, const Vec2<Ints>& pixel,
-                 LaneBits lanes, const Surface& surface) {
+void merge_color(const Draw& draw, const ColorOutput& output, const VectorSlots& outputs, const FragmentPixels& pixels,
+                 const Surface& surface) {
     const auto channel = [&](int index, float otherwise) {
         return index < output.channels ? outputs.real(output.slot + index) : Floats(otherwise);
     };
     Vec4<Floats> color{channel(0, 0), channel(1, 0), channel(2, 0), channel(3, output.is_integer ? float_from_bits(1) : 1)};
     const int words = texel_words(surface.format);
-    const Ints offsets = (pixel.y * surface.pitch + pixel.x) * words;
-    if (draw.blend || draw.writes_channel != Draw().writes_channel) {
-        const Gather<Ints> place(offsets);
-        color = combine(draw, surface.format, color, decode_texels(surface.format, place.floats(surface.corner)));
+    const Ints offsets = (pixels.pixel.y * surface.pitch + pixels.pixel.x) * words;
+    const bool moves_as_block = pixels.is_whole_block && words == 1;
+    float* const block = surface.corner + first_lane(offsets);
+    const std::ptrdiff_t pitch = surface.pitch * std::ptrdiff_t{sizeof(float)};
+    const auto reordered = [&](Ints values) { return pixels.is_in_quad_order ? in_quads(values) : values; };
+
+    if (draw.blend || std::bit_cast<std::uint32_t>(draw.writes_channel) != std::bit_cast<std::uint32_t>(all_channels)) {
+        const Vec4<Floats> stored = moves_as_block
+                                        ? Vec4<Floats>{float_from_bits(reordered(load_block<std::int32_t>(block, pitch))), 0, 0, 0}
+                                        : Gather<Ints>(offsets).floats(surface.corner);
+        color = combine(draw, surface.format, color, decode_texels(surface.format, stored));
     }
-    scatter(surface.corner, offsets, encode_texels(surface.format, color), words, lanes);
+    const Vec4<Floats> encoded = encode_texels(surface.format, color);
+    if (moves_as_block) {
+        store_block<std::int32_t>(block, pitch, reordered(float_bits(encoded.x)));
+    } else {
+        scatter(surface.corner, offsets, encoded, words, pixels.lanes);
+    }
 }
 
 }  // namespace tondo::gl

@@ -4,9 +4,17 @@
 
 namespace tondo::gl {
 
-/// Blends one output of the fragment shader into its target. `pixel` counts from the surface's corner. All lanes' pixels
-/// are within the texture or its border, and none is in two of `lanes`.
-void merge_color(const Draw& draw, const ColorOutput& output, const VectorSlots& outputs, const Vec2<Ints>& pixel,
-                 LaneBits lanes, const Surface& surface);
+/// Where a vector of fragments goes.
+struct FragmentPixels {
+    /// From a surface's corner. Those of all lanes are within the texture or its border.
+    Vec2<Ints> pixel;
+    LaneBits lanes;         ///< Those that are written. No two have the same pixel.
+    bool is_whole_block;    ///< All are written, and they are a block,
+    bool is_in_quad_order;  ///< with its lanes in this order or else row by row.
+};
+
+/// Blends one output of the fragment shader into its target.
+void merge_color(const Draw& draw, const ColorOutput& output, const VectorSlots& outputs, const FragmentPixels& pixels,
+                 const Surface& surface);
 
 }  // namespace tondo::gl

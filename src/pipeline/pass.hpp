@@ -21,8 +21,8 @@ struct RasterPass {
     Surface surface(TextureStorage* texture, Vec2<int> corner) const {
         return {texture, attachments.first_face + layer, window.center() + corner};
     }
-    template <Lanes Hint>
-    TONDO_KERNEL Floats point_size(const PrimitiveLanes<Hint>& points) const {
+    template <class Source>
+    TONDO_KERNEL Floats point_size(const Source& points) const {
         constexpr float largest = 8192;
         return clamp(link().point_size == none ? Floats(draw.point_size) : points.words(0, link().point_size).x, 1, largest);
     }

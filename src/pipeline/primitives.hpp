@@ -52,6 +52,23 @@ private:
     Ints id_;
 };
 
+/// The same, where all lanes have one primitive.
+class SharedPrimitive {
+public:
+    TONDO_KERNEL SharedPrimitive(const PrimitiveList& list, Ints primitive)
+        : vertices_(list.vertices.data()), record_(list.records[first_lane(primitive)]) {}
+
+    TONDO_KERNEL Ints id() const { return record_.id; }
+    TONDO_KERNEL Vec4<Floats> words(int corner, int first) const {
+        const float* const word = vertices_ + record_.corners[corner] + first;
+        return {word[0], word[1], word[2], word[3]};
+    }
+
+private:
+    const float* vertices_;
+    PrimitiveRecord record_;
+};
+
 /// Stores one lane of a kernel's outputs as a vertex.
 TONDO_KERNEL void store_vertex(const Link& link, const VectorSlots& outputs, int lane, float* vertex) {
     for (const Link::Word& word : link.words) *vertex++ = word.output_slot == none ? 0 : outputs.at(word.output_slot)[lane];

@@ -73,9 +73,15 @@ TONDO_KERNEL Mask TileRenderer::within_tile(int block) const {
 TONDO_KERNEL void TileRenderer::append(LaneBits lanes, Ints elements, Ints places, Floats depth) {
     const LaneSelection chosen(lanes);
     if (count_ + chosen.count() > capacity) flush();
-    store(&elements_[count_], chosen.pack(elements));
-    store(&places_[count_], chosen.pack(places));
-    if (plan_->tests_late) store(&depths_[count_], chosen.pack(depth));
+    // A full vector goes in front of one that is partly filled, so that a block stays in one piece.
+    const int place = lanes == all_lanes ? count_ & -lane_count : count_;
+    const auto insert = [&](auto& values, auto fresh) __attribute__((always_inline)) {
+        if (place != count_) store(&values[place + lane_count], load(&values[place]));
+        store(&values[place], chosen.pack(fresh));
+    };
+    insert(elements_, elements);
+    insert(places_, places);
+    if (plan_->tests_late) insert(depths_, depth);
     count_ += chosen.count();
 }
 
@@ -128,34 +134,43 @@ void TileRenderer::flush() {
     store(&elements_[count_], Ints(elements_[count_ - 1]));
     store(&places_[count_], Ints(places_[count_ - 1] | helper_bit));
 
-    GroupLanes running;
-    std::array<LaneBits, SlotArray::max_vectors> living;
+    std::array<Fragments, SlotArray::max_vectors> batch;
     for (int vector = 0; vector < vectors; ++vector) {
         const Ints place = load(&places_[vector * lane_count]);
         const Vec2<Ints> pixel = pixel_at(place & ~helper_bit) + convert<Ints>(tile_.corner);
-        living[vector] = bits_of(place < helper_bit) &
-                         plan.interpolator.interpolate(load(&elements_[vector * lane_count]), pixel, plan.in_quads,
-                                                       inputs.vector(vector));
-        running.add(vector, plan.in_quads ? bits_of(first_lanes(count_ - vector * lane_count)) : living[vector]);
+        batch[vector] = {load(&elements_[vector * lane_count]), {to_float(pixel.x), to_float(pixel.y)}, bits_of(place < helper_bit)};
+    }
+    plan.interpolator.interpolate(std::span(batch).first(vectors), inputs);
+
+    GroupLanes running;
+    for (int vector = 0; vector < vectors; ++vector) {
+        running.add(vector, plan.in_quads ? bits_of(first_lanes(count_ - vector * lane_count)) : batch[vector].living);
     }
     TextureHost host(plan.stage.bound);
     glsl::run(*plan.stage.shader, plan.stage.uniforms.data(), inputs.data(), outputs.data(), running.groups(), &host);
 
     for (int vector = 0; vector < vectors; ++vector) {
-        const int first = vector * lane_count;
-        const Ints place = load(&places_[first]) & ~helper_bit;
-        const VectorSlots results = outputs.vector(vector);
-        LaneBits lanes = living[vector] & running.of_vector(vector);
-        if (plan.tests_late) {
-            const Floats depth = plan.depth_slot == none ? load(&depths_[first]) : saturate(results.real(plan.depth_slot));
-            lanes = tests_.test_scattered(place, lanes, depth, as_mask(is_back_face(load(&elements_[first]))));
-        }
-        for (const ColorOutput& output : plan.outputs) {
-            merge_color(plan.pass.draw, output, results, pixel_at(place), lanes, surfaces_[output.location]);
-        }
+        write(vector * lane_count, batch[vector].living & running.of_vector(vector), outputs.vector(vector));
     }
     count_ = 0;
     if (!plan.shades_last_only) waiting_lanes_.fill(0);
+}
+
+void TileRenderer::write(int first, LaneBits lanes, const VectorSlots& outputs) {
+    const FragmentPlan& plan = *plan_;
+    const Ints place = load(&places_[first]) & ~helper_bit;
+    if (plan.tests_late) {
+        const Floats depth = plan.depth_slot == none ? load(&depths_[first]) : saturate(outputs.real(plan.depth_slot));
+        lanes = tests_.test_scattered(place, lanes, depth, as_mask(is_back_face(load(&elements_[first]))));
+    }
+    const Ints block_order = plan.in_quads ? in_quads(lane_indices()) : lane_indices();
+    const FragmentPixels pixels{.pixel = pixel_at(place),
+                                .lanes = lanes,
+                                .is_whole_block = lanes == all_lanes && all(place == block_order + (places_[first] & -lane_count)),
+                                .is_in_quad_order = plan.in_quads};
+    for (const ColorOutput& output : plan.outputs) {
+        merge_color(plan.pass.draw, output, outputs, pixels, surfaces_[output.location]);
+    }
 }
 
 }  // namespace tondo::gl

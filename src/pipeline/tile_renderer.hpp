@@ -40,6 +40,8 @@ private:
     void queue(int block, Ints elements, Floats depth);
     void append(LaneBits lanes, Ints elements, Ints places, Floats depth);
     void flush();
+    /// Tests and merges the vector of waiting fragments that starts at `first`, once it is shaded.
+    void write(int first, LaneBits lanes, const VectorSlots& outputs);
 
     static constexpr int capacity = SlotArray::max_lanes;
     /// Marks the place of a pixel that is shaded only to give its neighbours derivatives.

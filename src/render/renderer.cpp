@@ -169,7 +169,9 @@ Frame Renderer::render(const Camera& camera) {
 void Renderer::render(const Camera& camera, Frame& frame, ColorForms forms) {
     with_threads(state_->options.threads, [&] {
         state_->render(camera, frame, state_->shaders ? state_->shaders->needed_forms() : forms);
-        if (state_->shaders) state_->shaders->apply(camera, frame, forms);
+        if (!state_->shaders) return;
+        const StageTimer timer(state_->stats, "shaders");
+        state_->shaders->apply(camera, frame, forms);
     });
 }
 
