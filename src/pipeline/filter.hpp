@@ -12,9 +12,9 @@ enum class Edge : std::uint8_t { repeat, clamp, mirror, border_color, next_face 
 
 /// Any coordinates are safe.
 struct TexturePlace {
-    Ints face = 0;
-    Vec2<Floats> uv;
-    Floats reference = 0;
+    TwinInts face = 0;
+    Vec2<TwinFloats> uv;
+    TwinFloats reference = 0;
 };
 
 struct LevelFilter {
@@ -25,7 +25,7 @@ struct LevelFilter {
     std::optional<Compare> compare;  ///< If given, a texel is 1 where the reference passes against it, and else 0.
 
     /// Lanes of `nearest` take one texel instead of four.
-    Vec4<Floats> at(const TexturePlace& place, Ints level, Mask nearest) const;
+    Vec4<TwinFloats> at(const TexturePlace& place, const TwinInts& level, const TwinMask& nearest) const;
 };
 
 }  // namespace tondo::gl

@@ -7,38 +7,53 @@ namespace {
 
 constexpr std::array all_channels{true, true, true, true};
 
-/// One channel of each party to a blend, and their alphas.
-struct BlendInputs {
-    Floats source, source_alpha, target, target_alpha, constant;
+TONDO_KERNEL Floats extreme(Floats a, Floats b, bool is_largest) { return is_largest ? max(a, b) : min(a, b); }
+TONDO_KERNEL Vec3<Floats> extreme(const Vec3<Floats>& a, const Vec3<Floats>& b, bool is_largest) {
+    return {extreme(a.x, b.x, is_largest), extreme(a.y, b.y, is_largest), extreme(a.z, b.z, is_largest)};
+}
 
-    /// The factors come in pairs, of which the second is one minus the first.
-    TONDO_KERNEL Floats factor(BlendFactor which) const {
-        const std::array<Floats, 6> firsts{0, source, source_alpha, target, target_alpha, constant};
-        const auto number = static_cast<std::size_t>(which);
-        return number % 2 == 0 ? firsts[number / 2] : 1 - firsts[number / 2];
+/// `Value` is the red, green and blue of the parties to a blend, or their alpha.
+template <class Value>
+struct BlendInputs {
+    Value source, source_alpha, target, target_alpha, constant;
+
+    TONDO_KERNEL Value weighted(const Value& value, BlendFactor factor) const {
+        switch (factor) {
+            case BlendFactor::zero: return Value{};
+            case BlendFactor::source_color: return value * source;
+            case BlendFactor::one_minus_source_color: return value - value * source;
+            case BlendFactor::source_alpha: return value * source_alpha;
+            case BlendFactor::one_minus_source_alpha: return value - value * source_alpha;
+            case BlendFactor::target_color: return value * target;
+            case BlendFactor::one_minus_target_color: return value - value * target;
+            case BlendFactor::target_alpha: return value * target_alpha;
+            case BlendFactor::one_minus_target_alpha: return value - value * target_alpha;
+            case BlendFactor::constant_color: return value * constant;
+            case BlendFactor::one_minus_constant_color: return value - value * constant;
+            default: return value;
+        }
     }
 
-    TONDO_KERNEL Floats blend(const BlendRule& rule) const {
-        if (rule.equation == BlendEquation::min) return min(source, target);
-        if (rule.equation == BlendEquation::max) return max(source, target);
-        const Floats fresh = source * factor(rule.source);
-        const Floats old = target * factor(rule.target);
-        return rule.equation == BlendEquation::add        ? fresh + old
-               : rule.equation == BlendEquation::subtract ? fresh - old
-                                                          : old - fresh;
+    TONDO_KERNEL Value blend(const BlendRule& rule) const {
+        if (rule.equation == BlendEquation::min) return extreme(source, target, false);
+        if (rule.equation == BlendEquation::max) return extreme(source, target, true);
+        const Value fresh = weighted(source, rule.source);
+        const Value old = weighted(target, rule.target);
+        if (rule.equation == BlendEquation::add) return fresh + old;
+        return rule.equation == BlendEquation::subtract ? fresh - old : old - fresh;
     }
 };
 
-Vec4<Floats> combine(const Draw& draw, Format format, Vec4<Floats> source, const Vec4<Floats>& target) {
-    if (has_byte_channels(format)) source = {saturate(source.x), saturate(source.y), saturate(source.z), saturate(source.w)};
-    const Blend blend = draw.blend.value_or(Blend{});
-    const auto channel = [&](int index, Floats fresh, Floats old, float constant) __attribute__((always_inline)) {
-        if (!draw.writes_channel[index]) return old;
-        if (!draw.blend || is_integer(format)) return fresh;
-        return BlendInputs{fresh, source.w, old, target.w, constant}.blend(index == 3 ? blend.alpha : blend.color);
-    };
-    return {channel(0, source.x, target.x, blend.constant.x), channel(1, source.y, target.y, blend.constant.y),
-            channel(2, source.z, target.z, blend.constant.z), channel(3, source.w, target.w, blend.constant.w)};
+TONDO_KERNEL Vec4<Floats> combine(const Draw& draw, Format format, Vec4<Floats> color, const Vec4<Floats>& target) {
+    if (draw.blend && !is_integer(format)) {
+        if (has_byte_channels(format)) color = {saturate(color.x), saturate(color.y), saturate(color.z), saturate(color.w)};
+        const Blend& blend = *draw.blend;
+        const Vec4<Floats> constant = spread<Floats>(blend.constant);
+        const Vec3<Floats> rgb = BlendInputs{color.xyz(), splat(color.w), target.xyz(), splat(target.w), constant.xyz()}.blend(blend.color);
+        color = {rgb.x, rgb.y, rgb.z, BlendInputs{color.w, color.w, target.w, target.w, constant.w}.blend(blend.alpha)};
+    }
+    const auto [red, green, blue, alpha] = draw.writes_channel;
+    return {red ? color.x : target.x, green ? color.y : target.y, blue ? color.z : target.z, alpha ? color.w : target.w};
 }
 
 TONDO_KERNEL void scatter(float* first, Ints offsets, const Vec4<Floats>& words, int word_count, LaneBits lanes) {
@@ -64,7 +79,7 @@ void merge_color(const Draw& draw, const ColorOutput& output, const VectorSlots&
     const int words = texel_words(surface.format);
     const Ints offsets = (pixels.pixel.y * surface.pitch + pixels.pixel.x) * words;
     const bool moves_as_block = pixels.is_whole_block && words == 1;
-    float* const block = surface.corner + first_lane(offsets);
+    float* const block = surface.corner + (pixels.corner.y * surface.pitch + pixels.corner.x);
     const std::ptrdiff_t pitch = surface.pitch * std::ptrdiff_t{sizeof(float)};
     const auto reordered = [&](Ints values) { return pixels.is_in_quad_order ? in_quads(values) : values; };
 

@@ -13,11 +13,12 @@ constexpr bool is_integer(Format format) { return format == Format::rgba32i || f
 constexpr int channel_count(Format format) { return has_byte_channels(format) ? 4 : texel_words(format); }
 
 /// Only the first `texel_words` matter.
-TONDO_KERNEL Vec4<Floats> decode_texels(Format format, const Vec4<Floats>& words) {
-    if (format == Format::rgba8) return WideChannels<Ints>::from_linear(float_bits(words.x)).fractions();
-    if (format == Format::srgb8_alpha8) return WideChannels<Ints>::from_srgb(float_bits(words.x)).fractions();
+template <Lane Float>
+TONDO_KERNEL Vec4<Float> decode_texels(Format format, const Vec4<Float>& words) {
+    if (format == Format::rgba8) return WideChannels<IntOf<Float>>::from_linear(float_bits(words.x)).fractions();
+    if (format == Format::srgb8_alpha8) return WideChannels<IntOf<Float>>::from_srgb(float_bits(words.x)).fractions();
     if (texel_words(format) == 4) return words;
-    return {words.x, 0, 0, is_integer(format) ? float_from_bits(Ints(1)) : Floats(1)};
+    return {words.x, 0, 0, is_integer(format) ? float_from_bits(IntOf<Float>(1)) : Float(1)};
 }
 
 TONDO_KERNEL Vec4<Floats> encode_texels(Format format, const Vec4<Floats>& values) {

@@ -59,12 +59,18 @@ void TextureStorage::shrink(int level) {
     const LevelFilter filter{*this, {Edge::clamp, Edge::clamp}};
     parallel_ranges(static_cast<std::size_t>(faces_) * height, 32, [&](std::size_t begin, std::size_t end) {
         for (int row = static_cast<int>(begin); row < static_cast<int>(end); ++row) {
-            for (int x = 0; x < width; x += lane_count) {
+            for (int x = 0; x < width; x += twin_lane_count) {
+                const TwinInts columns = TwinInts(lane_indices(), lane_indices() + lane_count) + x;
                 const TexturePlace place{.face = row / height,
-                                         .uv = {(to_float(lane_indices() + x) + 0.5F) / to_float(width),
+                                         .uv = {(to_float(columns) + 0.5F) / to_float(width),
                                                 (to_float(row % height) + 0.5F) / to_float(height)}};
-                put(level, row / height, x, row % height, filter.at(place, level - 1, Mask(false)),
-                    std::min(lane_count, width - x));
+                const Vec4<TwinFloats> texels = filter.at(place, level - 1, TwinMask(false));
+                for (int start = x; const auto half : {&TwinFloats::first, &TwinFloats::second}) {
+                    if (start >= width) break;
+                    put(level, row / height, start, row % height, {texels.x.*half, texels.y.*half, texels.z.*half, texels.w.*half},
+                        std::min(lane_count, width - start));
+                    start += lane_count;
+                }
             }
         }
     });

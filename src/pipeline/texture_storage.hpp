@@ -21,13 +21,15 @@ public:
     float* texel(int level, int face, int x, int y);
 
     /// Each lane's texel, with the same freedom.
-    TONDO_KERNEL Vec4<Floats> fetch(Ints level, Ints face, Ints x, Ints y) const {
-        const Vec2<Ints> bordered = sizes(level) + Ints(2);
-        const Ints index = look_up(level_starts_, level) + (face * bordered.y + y + 1) * bordered.x + x + 1;
-        return decode_texels(format_, Gather<Ints>(texel_words(format_) == 4 ? index << 2 : index).floats(words_.data()));
+    template <IntLane Int>
+    TONDO_KERNEL auto fetch(Like<Int> level, Like<Int> face, Int x, Like<Int> y) const {
+        const Vec2<Int> bordered = sizes(level) + Int(2);
+        const Int index = look_up(level_starts_, level) + (face * bordered.y + y + 1) * bordered.x + x + 1;
+        return decode_texels(format_, Gather<Int>(texel_words(format_) == 4 ? index << 2 : index).floats(words_.data()));
     }
-    TONDO_KERNEL Vec2<Ints> sizes(Ints level) const {
-        return {max(Ints(size_.width) >> level, 1), max(Ints(size_.height) >> level, 1)};
+    template <IntLane Int>
+    TONDO_KERNEL Vec2<Int> sizes(Int level) const {
+        return {max(Int(size_.width) >> level, 1), max(Int(size_.height) >> level, 1)};
     }
 
     /// Encodes `count` texels into a row, from `x` on.

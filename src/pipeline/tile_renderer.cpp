@@ -163,11 +163,13 @@ void TileRenderer::write(int first, LaneBits lanes, const VectorSlots& outputs) 
         const Floats depth = plan.depth_slot == none ? load(&depths_[first]) : saturate(outputs.real(plan.depth_slot));
         lanes = tests_.test_scattered(place, lanes, depth, as_mask(is_back_face(load(&elements_[first]))));
     }
+    const int block = (places_[first] & ~helper_bit) / lane_count;
     const Ints block_order = plan.in_quads ? in_quads(lane_indices()) : lane_indices();
     const FragmentPixels pixels{.pixel = pixel_at(place),
                                 .lanes = lanes,
-                                .is_whole_block = lanes == all_lanes && all(place == block_order + (places_[first] & -lane_count)),
-                                .is_in_quad_order = plan.in_quads};
+                                .is_whole_block = lanes == all_lanes && all(place == block_order + block * lane_count),
+                                .is_in_quad_order = plan.in_quads,
+.corner = Tile::offset_of(block)};
     for (const ColorOutput& output : plan.outputs) {
         merge_color(plan.pass.draw, output, outputs, pixels, surfaces_[output.location]);
     }

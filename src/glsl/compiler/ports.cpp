@@ -1,5 +1,7 @@
 #include "glsl/compiler/ports.hpp"
 
+#include <bit>
+
 #include "base/fail.hpp"
 
 namespace tondo::glsl {
@@ -100,6 +102,9 @@ int add_uniform(const Spirv& spirv, const Instruction& variable, Shader& shader)
         const std::uint32_t initial = variable.operands.size() > 1 ? spirv.constant(variable.operands[1])[word] : 0;
         shader.initial_uniforms.push_back(type.scalars[word] == Scalar::sampler ? shader.sampler_count++
                                                                                 : static_cast<std::int32_t>(initial));
+    }
+    if (name == "gl_DepthRange") {  // near, far, diff
+        shader.initial_uniforms[first + 1] = shader.initial_uniforms[first + 2] = std::bit_cast<std::int32_t>(1.F);
     }
     return first;
 }
