@@ -19,7 +19,10 @@ def workloads(size: tuple[int, int]) -> dict[str, Steps]:
     floats = {"color": Sampler(Texture(size, "rgba32f", [props.waves(max(size))[: size[1], : size[0]]]))}
 
     def mesh(columns: int, rows: int) -> Steps:
-        return [Clear(target), Draw(target, "surface.vert lit.frag", props.torus(columns, rows), uniforms, samplers, culls=True)]
+        return [
+            Clear(target),
+            Draw(target, "surface.vert lit.frag", props.torus(columns, rows), uniforms, samplers, culls=True),
+        ]
 
     return {
         "lit, textured, 2,304 triangles": mesh(48, 24),
@@ -27,8 +30,13 @@ def workloads(size: tuple[int, int]) -> dict[str, Steps]:
         "lit, textured, 1,048,576 triangles": mesh(1024, 512),
         "full screen, sphere tracing": [Draw(screen, "screen.vert march.frag", uniforms=uniforms)],
         "full screen, Julia set": [Draw(screen, "screen.vert fractal.frag", uniforms={"constant": [-0.4, 0.3]})],
-        "full screen, 17-tap blur of floats": [Draw(screen, "screen.vert blur.frag", uniforms={"radius": 8}, samplers=floats)],
-        "100 blended triangles": [Clear(screen), Draw(screen, "plain.vert paint.frag", props.confetti(300), blend=OVER)],
+        "full screen, 17-tap blur of floats": [
+            Draw(screen, "screen.vert blur.frag", uniforms={"radius": 8}, samplers=floats)
+        ],
+        "100 blended triangles": [
+            Clear(screen),
+            Draw(screen, "plain.vert paint.frag", props.confetti(300), blend=OVER),
+        ],
     }
 
 

@@ -51,7 +51,8 @@ class Player {
 public:
     void read(Line line) {
         const std::string command = line.word();
-        if (!make_object(command, line) && !add_step(command, line) && !set_input(command, line)) set_state(command, line);
+        if (!make_object(command, line) && !add_step(command, line) && !set_input(command, line))
+            set_state(command, line);
     }
     void play() {
         for (const auto& step : steps_) step();
@@ -101,7 +102,8 @@ private:
             const Vec4f color{line.next<float>(), line.next<float>(), line.next<float>(), line.next<float>()};
             steps_.emplace_back([=, this, target = target_] { context_.clear(target, {.color = color}); });
         } else if (command == "draw") {
-            line(draw_.primitives, draw_.count.emplace(), draw_.instances, draw_.cull, draw_.depth_test, draw_.writes_depth);
+            line(draw_.primitives, draw_.count.emplace(), draw_.instances, draw_.cull, draw_.depth_test,
+                 draw_.writes_depth);
             steps_.emplace_back([this, target = target_, program = program_, vertices = std::exchange(vertices_, {}),
                                  draw = std::exchange(draw_, {})] { context_.draw(target, *program, vertices, draw); });
         } else if (command == "read") {
@@ -121,7 +123,8 @@ private:
             vertices_.indices = gl::BufferObject::of(line.content());
         } else if (command == "uniform" || command == "block") {
             const std::string name = line.word();
-            command == "block" ? program_->bind_block(name, gl::BufferObject::of(line.content())) : program_->set(name, line.rest());
+            command == "block" ? program_->bind_block(name, gl::BufferObject::of(line.content()))
+                               : program_->set(name, line.rest());
         } else if (command == "sampler") {
             const std::string name = line.word();
             const gl::Texture bound = texture(line);
@@ -151,7 +154,8 @@ private:
             line(test.compare, test.on_fail, test.on_depth_fail, test.on_pass);
             test.reference = static_cast<std::uint8_t>(line.next());
         } else if (command == "viewport" || command == "scissor") {
-            (command == "viewport" ? draw_.viewport : draw_.scissor) = gl::Rectangle{line.next(), line.next(), {line.next(), line.next()}};
+            (command == "viewport" ? draw_.viewport : draw_.scissor) =
+                gl::Rectangle{line.next(), line.next(), {line.next(), line.next()}};
         } else {
             throw Error("unknown command " + command);
         }

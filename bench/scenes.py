@@ -63,7 +63,10 @@ def sky(cube: Texture) -> list[Draw]:
     samplers = {"sky": Sampler(cube)}
     corners = np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]], np.float32) * 9
     around = Vertices({0: corners}, np.array([0, 1, 2, 0, 1, 3, 0, 2, 3, 1, 2, 3]))
-    return [draw("surface.vert mirror.frag", samplers=samplers), draw("sky.vert sky.frag", around, samplers=samplers, depth_test="lequal")]
+    return [
+        draw("surface.vert mirror.frag", samplers=samplers),
+        draw("sky.vert sky.frag", around, samplers=samplers, depth_test="lequal"),
+    ]
 
 
 def layered() -> Steps:
@@ -77,7 +80,9 @@ def shadows() -> Steps:
     to_unit_cube = np.array([[1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1], [0, 0, 0, 2]]) / 2
     uniforms = {"map_from_world": to_unit_cube @ from_light["projection"] @ from_light["view"]}
     samplers = {"shadow_map": Sampler(depths, border=(1, 1, 1, 1), compares=True)}
-    lit = [draw("surface.vert shadow.frag", mesh, uniforms=uniforms, samplers=samplers) for mesh in (TORUS, props.floor(4))]
+    lit = [
+        draw("surface.vert shadow.frag", mesh, uniforms=uniforms, samplers=samplers) for mesh in (TORUS, props.floor(4))
+    ]
     target = Target([], depths)
     return [Clear(target), draw("surface.vert nothing.frag", target=target, uniforms=from_light), *lit]
 
@@ -145,7 +150,10 @@ def scenes() -> dict[str, Steps]:
             painted("triangles", 12 + 3 * index, blend=("dst_color", "one_minus_src_color", equation), **unblocked)
             for index, equation in enumerate(["max", "func_add", "func_subtract", "func_reverse_subtract", "min"])
         ],
-        "viewports": [painted("triangles", 60, viewport=(-40, 30, 250, 170)), screen("functions.frag", scissor=(150, 11, 101, 90))],
+        "viewports": [
+            painted("triangles", 60, viewport=(-40, 30, 250, 170)),
+            screen("functions.frag", scissor=(150, 11, 101, 90)),
+        ],
         "stencil": stencil(),
         "trilinear": textured(Sampler(props.picture(), "repeat", has_levels=True)),
         "mirrored-srgb": textured(Sampler(props.picture(64, "srgb8_alpha8"), "mirrored_repeat")),

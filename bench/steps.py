@@ -96,7 +96,9 @@ class Draw:
 
     def declared_uniforms(self) -> dict[str, Array]:
         """As flat lists, with matrices column by column."""
-        lines = [line for path in self.shaders() for line in path.read_text().splitlines() if line.startswith("uniform")]
+        lines = [
+            line for path in self.shaders() for line in path.read_text().splitlines() if line.startswith("uniform")
+        ]
         words = "".join(letter if letter.isidentifier() else " " for letter in " ".join(lines)).split()
         declared = {name: np.asarray(value) for name, value in self.uniforms.items() if name.split("[")[0] in words}
         return {name: (value.swapaxes(-1, -2) if value.ndim > 1 else value).ravel() for name, value in declared.items()}

@@ -108,7 +108,11 @@ class Player:
         inputs = {m.location: name for name in program if isinstance(m := program[name], moderngl.Attribute)}
         kinds = {"float32": "f", "uint8": "f1", "int32": "i"}
         content = [
-            (self.context.buffer(values.tobytes()), f"{values[0].size}{kinds[values.dtype.name]}/{'vi'[divisor]}", inputs[at])
+            (
+                self.context.buffer(values.tobytes()),
+                f"{values[0].size}{kinds[values.dtype.name]}/{'vi'[divisor]}",
+                inputs[at],
+            )
             for at, values, divisor in draw.vertices.with_divisors()
             if at in inputs
         ]

@@ -66,7 +66,16 @@ enum class Primitives : std::uint8_t {
 /// Front faces wind counter-clockwise, unless `Draw::front_is_clockwise`.
 enum class Cull : std::uint8_t { nothing, back, front };
 
-enum class StencilAction : std::uint8_t { keep, zero, replace, increment, increment_wrap, decrement, decrement_wrap, invert };
+enum class StencilAction : std::uint8_t {
+    keep,
+    zero,
+    replace,
+    increment,
+    increment_wrap,
+    decrement,
+    decrement_wrap,
+    invert
+};
 
 struct StencilTest {
     Compare compare = Compare::always;
@@ -155,7 +164,8 @@ public:
     ~Context();
 
     void clear(const Framebuffer& framebuffer, const Clear& values = {});
-    void draw(const Framebuffer& framebuffer, const Program& program, const VertexArray& vertices, const Draw& draw = {});
+    void draw(const Framebuffer& framebuffer, const Program& program, const VertexArray& vertices,
+              const Draw& draw = {});
 
 private:
     struct State;

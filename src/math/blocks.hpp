@@ -38,7 +38,8 @@ TONDO_KERNEL VectorOf<T> load_block(const void* corner, std::ptrdiff_t pitch) {
     std::array<T, lane_count> values;
 #pragma GCC unroll 4
     for (int row = 0; row < block_height; ++row) {
-        std::memcpy(&values[row * block_width], static_cast<const char*>(corner) + row * pitch, sizeof(T) * block_width);
+        std::memcpy(&values[row * block_width], static_cast<const char*>(corner) + row * pitch,
+                    sizeof(T) * block_width);
     }
     return load(values.data());
 }

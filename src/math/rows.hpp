@@ -11,7 +11,8 @@ TONDO_KERNEL void store_rows(float* first, std::ptrdiff_t stride, const Vec4<Flo
     const std::array rows{zip_lo(xz[0], yw[0]), zip_hi(xz[0], yw[0]), zip_lo(xz[1], yw[1]), zip_hi(xz[1], yw[1])};
     const auto* const bytes = reinterpret_cast<const char*>(rows.data());
 #pragma GCC unroll 16
-    for (int lane = 0; lane < lane_count; ++lane) std::memcpy(first + lane * stride, bytes + lane * sizeof(Vec4f), sizeof(Vec4f));
+    for (int lane = 0; lane < lane_count; ++lane)
+        std::memcpy(first + lane * stride, bytes + lane * sizeof(Vec4f), sizeof(Vec4f));
 }
 
 }  // namespace tondo

@@ -19,7 +19,8 @@ std::size_t count_of(const Draw& draw, std::size_t available, std::string_view t
              available);
     }
     const std::size_t count = draw.count.value_or(available - draw.first);
-    if (draw.first + count > 3 * limits::primitive_size) fail("a draw takes at most {} {}", 3 * limits::primitive_size, things);
+    if (draw.first + count > 3 * limits::primitive_size)
+        fail("a draw takes at most {} {}", 3 * limits::primitive_size, things);
     return count;
 }
 
@@ -73,7 +74,8 @@ void Assembly::read_indices(const VertexArray& array, const Draw& draw) {
         widened_indices_.resize(count_);
         const auto* const shorts = reinterpret_cast<const std::uint16_t*>(bytes.data());
         for (std::size_t index = 0; index < count_; ++index) {
-            widened_indices_[index] = type == NumberType::uint8 ? bytes[draw.first + index] : shorts[draw.first + index];
+            widened_indices_[index] =
+                type == NumberType::uint8 ? bytes[draw.first + index] : shorts[draw.first + index];
         }
         indices_ = widened_indices_.data();
     }
@@ -108,7 +110,9 @@ void Assembly::list_range(std::size_t first, std::uint32_t base, int stride, std
     const int last = drawn_corners() - 1;
     const int spacing = kind_ == Primitives::triangles_adjacency ? 2 : 1;
     const int lead = corners_ == 4 ? 1 : 0;
-    fill([&](std::size_t primitive, int corner) { return vertex_of(primitive, lead + std::min(corner, last) * spacing); });
+    fill([&](std::size_t primitive, int corner) {
+        return vertex_of(primitive, lead + std::min(corner, last) * spacing);
+    });
 }
 
 void Assembly::list(int instances, int stride, PrimitiveList& primitives) const {

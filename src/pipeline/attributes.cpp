@@ -8,7 +8,9 @@ namespace {
 constexpr int max_components = 16;
 
 std::size_t value_size(const Attribute& attribute) { return attribute.components * size_of(attribute.type); }
-std::size_t stride_of(const Attribute& attribute) { return attribute.stride > 0 ? attribute.stride : value_size(attribute); }
+std::size_t stride_of(const Attribute& attribute) {
+    return attribute.stride > 0 ? attribute.stride : value_size(attribute);
+}
 
 std::string name_of(const Attribute& attribute) {
     return attribute.name.empty() ? formatted("at location {}", attribute.location) : "'" + attribute.name + "'";
@@ -16,7 +18,8 @@ std::string name_of(const Attribute& attribute) {
 
 /// How many values it holds.
 std::size_t length_of(const Attribute& attribute) {
-    if (!attribute.buffer || attribute.components < 1 || attribute.components > max_components || attribute.divisor < 0) {
+    if (!attribute.buffer || attribute.components < 1 || attribute.components > max_components ||
+        attribute.divisor < 0) {
         fail("the attribute {} needs a buffer, 1 to {} components and a divisor of at least 0", name_of(attribute),
              max_components);
     }
@@ -27,7 +30,8 @@ std::size_t length_of(const Attribute& attribute) {
 
 template <class Number>
 Floats read_numbers(const std::uint8_t* first, std::size_t stride, Ints index, bool is_real, bool is_normalized) {
-    const float scale = is_normalized && std::is_integral_v<Number> ? 1.F / float(std::numeric_limits<Number>::max()) : 1;
+    const float scale =
+        is_normalized && std::is_integral_v<Number> ? 1.F / float(std::numeric_limits<Number>::max()) : 1;
     const LaneArray<std::int32_t> indices = index;
     std::array<float, lane_count> values;
     for (int lane = 0; lane < lane_count; ++lane) {
@@ -44,8 +48,8 @@ Floats read_numbers(const std::uint8_t* first, std::size_t stride, Ints index, b
 }
 
 // By `NumberType`.
-constexpr std::array number_readers{read_numbers<float>,         read_numbers<std::int8_t>,  read_numbers<std::uint8_t>,
-                                    read_numbers<std::int16_t>,  read_numbers<std::uint16_t>, read_numbers<std::int32_t>,
+constexpr std::array number_readers{read_numbers<float>,        read_numbers<std::int8_t>,   read_numbers<std::uint8_t>,
+                                    read_numbers<std::int16_t>, read_numbers<std::uint16_t>, read_numbers<std::int32_t>,
                                     read_numbers<std::uint32_t>};
 
 /// Puts the first `count` numbers of each lane's value into slots.
@@ -78,7 +82,8 @@ Ints divided(Ints values, int divisor) {
 }  // namespace
 
 AttributeFetcher::AttributeFetcher(const VertexArray& array, const glsl::Shader& shader, int instances)
-    : vertex_id_slot_(slot_of(shader.inputs, "gl_VertexID")), instance_id_slot_(slot_of(shader.inputs, "gl_InstanceID")) {
+    : vertex_id_slot_(slot_of(shader.inputs, "gl_VertexID")),
+      instance_id_slot_(slot_of(shader.inputs, "gl_InstanceID")) {
     for (const Attribute& attribute : array.attributes) {
         const std::size_t length = length_of(attribute);
         if (attribute.divisor == 0) {

@@ -65,9 +65,8 @@ void bin_vector(const RasterPass& pass, Ints number, LaneBits lanes, Binner& bin
     const int corners = pass.primitives.corners;
     const Ints primitive = corners == 3 ? number : number >> 1;
     const PrimitiveLanes<> source(pass.primitives, primitive);
-    const auto corner = [&](int index) __attribute__((always_inline)) {
-        return pass.window.from_clip(source.words(index, 0));
-    };
+    const auto corner = [&](int index)
+                            __attribute__((always_inline)) { return pass.window.from_clip(source.words(index, 0)); };
     ClipTriangle triangle{corner(0), corner(1), corner(2)};
     Mask is_seen(true);
     Mask is_back(pass.draw.cull == Cull::front && corners == 3);

@@ -18,7 +18,8 @@ void fill(TextureStorage* texture, const Attachments& attachments, const Vec4f& 
     const auto [width, height] = attachments.size;
     for (int face = attachments.first_face; face < attachments.first_face + attachments.face_count; ++face) {
         const int own_face = texture->faces() == 1 ? 0 : face;
-        for (int x = 0; x < width; x += lane_count) texture->put(0, own_face, x, 0, values, std::min(lane_count, width - x));
+        for (int x = 0; x < width; x += lane_count)
+            texture->put(0, own_face, x, 0, values, std::min(lane_count, width - x));
         const float* const first_row = texture->texel(0, own_face, 0, 0);
         parallel_ranges(height - 1, rows_per_job, [&](std::size_t begin, std::size_t end) {
             for (int y = static_cast<int>(begin) + 1; y <= static_cast<int>(end); ++y) {
@@ -37,8 +38,8 @@ std::vector<TextureStorage*> written_textures(const Attachments& attachments, co
         if (std::cmp_greater_equal(output.location, attachments.colors.size())) continue;
         const TextureStorage* const texture = written.emplace_back(attachments.colors[output.location]);
         if (texture != nullptr && is_integer(texture->format()) != output.is_integer) {
-            fail("{}: the output '{}' and its target must both be integers, or neither", program.fragment().shader->name,
-                 output.name);
+            fail("{}: the output '{}' and its target must both be integers, or neither",
+                 program.fragment().shader->name, output.name);
         }
     }
     std::erase(written, nullptr);
@@ -79,8 +80,8 @@ struct Context::State {
         const std::size_t total = assembly.primitive_count() * instances;
         const std::size_t step = GeometryStage::batch_size(*geometry);
         for (std::size_t begin = 0; begin < total; begin += step) {
-            take(geometry_stage.run(*geometry, {assembly, link, assembled.vertices, begin, std::min(total, begin + step)},
-                                    memory));
+            take(geometry_stage.run(
+                *geometry, {assembly, link, assembled.vertices, begin, std::min(total, begin + step)}, memory));
         }
     }
 
@@ -91,8 +92,8 @@ struct Context::State {
         const Assembly assembly(array, draw, attributes.vertex_limit());
         if (const ProgramStage* geometry = program.geometry();
             geometry != nullptr && geometry->shader->input_corners != assembly.corners()) {
-            fail("{}: the shader takes primitives of {} vertices, but those of the draw have {}", geometry->shader->name,
-                 geometry->shader->input_corners, assembly.corners());
+            fail("{}: the shader takes primitives of {} vertices, but those of the draw have {}",
+                 geometry->shader->name, geometry->shader->input_corners, assembly.corners());
         }
         const std::vector<TextureStorage*> written = written_textures(attachments, program, draw);
         program.prepare({written.data(), written.size()});
@@ -134,7 +135,8 @@ void Context::clear(const Framebuffer& framebuffer, const Clear& values) {
     });
 }
 
-void Context::draw(const Framebuffer& framebuffer, const Program& program, const VertexArray& vertices, const Draw& draw) {
+void Context::draw(const Framebuffer& framebuffer, const Program& program, const VertexArray& vertices,
+                   const Draw& draw) {
     with_threads(state_->threads, [&] { state_->draw(Attachments(framebuffer), program.state(), vertices, draw); });
 }
 

@@ -10,14 +10,22 @@ bool writes(const StencilTest& test) {
 
 Ints after(StencilAction action, Ints value, int reference) {
     switch (action) {
-        case StencilAction::zero: return 0;
-        case StencilAction::replace: return reference;
-        case StencilAction::increment: return min(value + 1, 255);
-        case StencilAction::increment_wrap: return value + 1;
-        case StencilAction::decrement: return max(value - 1, 0);
-        case StencilAction::decrement_wrap: return value - 1;
-        case StencilAction::invert: return ~value;
-        default: return value;
+        case StencilAction::zero:
+            return 0;
+        case StencilAction::replace:
+            return reference;
+        case StencilAction::increment:
+            return min(value + 1, 255);
+        case StencilAction::increment_wrap:
+            return value + 1;
+        case StencilAction::decrement:
+            return max(value - 1, 0);
+        case StencilAction::decrement_wrap:
+            return value - 1;
+        case StencilAction::invert:
+            return ~value;
+        default:
+            return value;
     }
 }
 
@@ -45,7 +53,9 @@ void store_plane(const Tile& tile, const Surface& surface, const float* plane) {
 
 }  // namespace
 
-bool writes_stencil(const Draw& draw) { return writes(draw.stencil) || writes(draw.back_stencil.value_or(StencilTest{})); }
+bool writes_stencil(const Draw& draw) {
+    return writes(draw.stencil) || writes(draw.back_stencil.value_or(StencilTest{}));
+}
 
 void DepthStencil::load(const RasterPass& pass, const Tile& tile) {
     draw_ = &pass.draw;
@@ -54,7 +64,8 @@ void DepthStencil::load(const RasterPass& pass, const Tile& tile) {
     stencil_ = pass.surface(pass.attachments.stencil, tile.corner);
     compare_ = depth_ ? draw_->depth_test : Compare::always;
     writes_depth_ = depth_ && draw_->writes_depth;
-    uses_stencil_ = stencil_ && (writes_stencil(*draw_) || draw_->stencil.compare != Compare::always || draw_->back_stencil);
+    uses_stencil_ =
+        stencil_ && (writes_stencil(*draw_) || draw_->stencil.compare != Compare::always || draw_->back_stencil);
     if (depth_) load_plane(tile, depth_, depths_.data());
     if (uses_stencil_) load_plane(tile, stencil_, stencils_.data());
 }
@@ -68,7 +79,8 @@ Mask DepthStencil::test_stencil(Mask lanes, Mask passes_depth, Mask is_back, flo
     Ints values = float_bits(tondo::load(stencils));
     const auto apply = [&](const StencilTest& test, Mask side) {
         if (!any(side)) return side;
-        const Mask passed = as_mask(passes(test.compare, Ints(test.reference & test.read_mask), values & test.read_mask));
+        const Mask passed =
+            as_mask(passes(test.compare, Ints(test.reference & test.read_mask), values & test.read_mask));
         const auto outcome = [&](StencilAction action) { return after(action, values, test.reference); };
         const Ints changed = select(passed, select(passes_depth, outcome(test.on_pass), outcome(test.on_depth_fail)),
                                     outcome(test.on_fail));

@@ -21,7 +21,8 @@ public:
     LaneBits test_scattered(Ints places, LaneBits lanes, Floats depth, Mask is_back);
     /// Leaves out lanes that would fail the tests without effect, and changes nothing.
     TONDO_KERNEL Mask preview(int block, Mask lanes, Floats depth) const {
-        return depth_ && !uses_stencil_ ? lanes && passes(compare_, depth, tondo::load(&depths_[block * lane_count])) : lanes;
+        return depth_ && !uses_stencil_ ? lanes && passes(compare_, depth, tondo::load(&depths_[block * lane_count]))
+                                        : lanes;
     }
 
 private:

@@ -27,9 +27,11 @@ struct Span {
     TwinFloats to_second;
     int tap_count;
 
-    TONDO_KERNEL Span(const TwinFloats& coordinate, const TwinInts& texels, int offset, Edge edge, const TwinMask& nearest) {
+    TONDO_KERNEL Span(const TwinFloats& coordinate, const TwinInts& texels, int offset, Edge edge,
+                      const TwinMask& nearest) {
         const TwinFloats size = to_float(texels);
-        const TwinFloats place = coordinate * size + select(nearest, TwinFloats(0), TwinFloats(0.5F / weight_steps - 0.5F));
+        const TwinFloats place =
+            coordinate * size + select(nearest, TwinFloats(0), TwinFloats(0.5F / weight_steps - 0.5F));
         const TwinFloats first = floor(place);
         to_second = select(nearest, TwinFloats(0), floor(saturate(place - first) * weight_steps) * (1 / weight_steps));
         tap_count = any(to_second > 0) ? 2 : 1;
@@ -38,8 +40,11 @@ struct Span {
 };
 
 /// `from` exactly where the weight is zero, even if `to` is not finite.
-TONDO_KERNEL Vec4<TwinFloats> towards(const Vec4<TwinFloats>& from, const Vec4<TwinFloats>& to, const TwinFloats& weight) {
-    const auto blend = [&](const TwinFloats& a, const TwinFloats& b) { return select(weight > 0, mix(a, b, weight), a); };
+TONDO_KERNEL Vec4<TwinFloats> towards(const Vec4<TwinFloats>& from, const Vec4<TwinFloats>& to,
+                                      const TwinFloats& weight) {
+    const auto blend = [&](const TwinFloats& a, const TwinFloats& b) {
+        return select(weight > 0, mix(a, b, weight), a);
+    };
     return {blend(from.x, to.x), blend(from.y, to.y), blend(from.z, to.z), blend(from.w, to.w)};
 }
 

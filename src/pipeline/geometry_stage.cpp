@@ -63,7 +63,8 @@ private:
     std::array<Strip, group_lanes> strips_;
 };
 
-void load_primitive(const GeometryStage::Input& input, std::size_t number, int id_slot, const VectorSlots& slots, int lane) {
+void load_primitive(const GeometryStage::Input& input, std::size_t number, int id_slot, const VectorSlots& slots,
+                    int lane) {
     const Assembly& assembly = input.assembly;
     const std::size_t primitive = number % assembly.primitive_count();
     const std::size_t base = number / assembly.primitive_count() * assembly.vertex_count();
@@ -100,8 +101,10 @@ const PrimitiveList& GeometryStage::run(const ProgramStage& stage, const Input& 
         const std::size_t end = std::min(input.end, begin + primitives_per_job);
         for (std::size_t first = begin; first < end; first += group_lanes) {
             const int count = static_cast<int>(std::min<std::size_t>(end - first, group_lanes));
-            for (int lane = 0; lane < count; ++lane) load_primitive(input, first + lane, id_slot, inputs.vector(0), lane);
-            glsl::run(shader, stage.uniforms.data(), inputs.data(), outputs.data(), GroupLanes(count).groups(), &emitter);
+            for (int lane = 0; lane < count; ++lane)
+                load_primitive(input, first + lane, id_slot, inputs.vector(0), lane);
+            glsl::run(shader, stage.uniforms.data(), inputs.data(), outputs.data(), GroupLanes(count).groups(),
+                      &emitter);
             emitter.finish_group();
         }
     });

@@ -16,7 +16,9 @@ TONDO_KERNEL Vec3<Floats> weights_at(const Corners& corners, int count, const Ve
     const Vec2<Floats> a = from_pixel(corners[0]);
     const Vec2<Floats> b = from_pixel(corners[1]);
     const Vec2<Floats> c = from_pixel(corners[2]);
-    const auto area = [](const Vec2<Floats>& from, const Vec2<Floats>& to) { return multiply_add(from.x, to.y, -from.y * to.x); };
+    const auto area = [](const Vec2<Floats>& from, const Vec2<Floats>& to) {
+        return multiply_add(from.x, to.y, -from.y * to.x);
+    };
     Vec3<Floats> weights{area(b, c), area(c, a), area(a, b)};
     if (count == 2) {
         const Vec2<Floats> along = c * corners[0].w - a * corners[2].w;
@@ -34,7 +36,8 @@ TONDO_KERNEL Floats weighted(const Vec3<Floats>& weights, Floats a, Floats b, Fl
 
 template <class Source>
 TONDO_KERNEL Corners corners_of(const Source& source, const Window& window) {
-    return {window.from_clip(source.words(0, 0)), window.from_clip(source.words(1, 0)), window.from_clip(source.words(2, 0))};
+    return {window.from_clip(source.words(0, 0)), window.from_clip(source.words(1, 0)),
+            window.from_clip(source.words(2, 0))};
 }
 
 /// The weights without their correction for perspective.
@@ -74,7 +77,8 @@ Interpolator::Interpolator(const RasterPass& pass) : pass_(pass) {
     front_facing_ = slot_of(shader.inputs, "gl_FrontFacing");
     point_coord_ = slot_of(shader.inputs, "gl_PointCoord");
     primitive_id_ = pass.program.geometry() == nullptr ? slot_of(shader.inputs, "gl_PrimitiveID") : none;
-    has_built_ins_ = std::max({frag_coord_, point_coord_, primitive_id_}) != none || !pass.link().clip_distances.empty();
+    has_built_ins_ =
+        std::max({frag_coord_, point_coord_, primitive_id_}) != none || !pass.link().clip_distances.empty();
 
     window_offset_ = convert<float>(pass.window.center());
     if (shader.has_origin_at_top) {
@@ -91,8 +95,9 @@ void Interpolator::find_built_ins(const Source& source, const Vec3<Floats>& weig
     const auto [a, b, c] = corners_of(source, pass_.window);
     if (frag_coord_ != none) {
         const Floats inverse_w = 1 / weighted(weights, a.w, b.w, c.w);
-        inputs.put(frag_coord_, Vec4<Floats>{pixel.x + window_offset_.x, pixel.y * window_y_direction_ + window_offset_.y,
-                                             Window::depth_of(weighted(weights, a.z, b.z, c.z) * inverse_w), inverse_w});
+        inputs.put(frag_coord_,
+                   Vec4<Floats>{pixel.x + window_offset_.x, pixel.y * window_y_direction_ + window_offset_.y,
+                                Window::depth_of(weighted(weights, a.z, b.z, c.z) * inverse_w), inverse_w});
     }
     if (point_coord_ != none) {
         const Floats size = pass_.point_size(source);

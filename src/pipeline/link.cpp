@@ -75,8 +75,8 @@ std::vector<ColorOutput> color_outputs(const glsl::Shader& fragment) {
             const int location = std::max(port.location, 0) + element;
             const auto taken = std::ranges::find(outputs, location, &ColorOutput::location);
             if (taken != outputs.end()) {
-                fail("{}: give the outputs '{}' and '{}' different locations, as in layout(location = 1)", fragment.name,
-                     taken->name, port.name);
+                fail("{}: give the outputs '{}' and '{}' different locations, as in layout(location = 1)",
+                     fragment.name, taken->name, port.name);
             }
             if (location >= max_color_targets) {
                 fail("{}: the location of '{}' is not below {}", fragment.name, port.name, max_color_targets);

@@ -19,18 +19,30 @@ struct BlendInputs {
 
     TONDO_KERNEL Value weighted(const Value& value, BlendFactor factor) const {
         switch (factor) {
-            case BlendFactor::zero: return Value{};
-            case BlendFactor::source_color: return value * source;
-            case BlendFactor::one_minus_source_color: return value - value * source;
-            case BlendFactor::source_alpha: return value * source_alpha;
-            case BlendFactor::one_minus_source_alpha: return value - value * source_alpha;
-            case BlendFactor::target_color: return value * target;
-            case BlendFactor::one_minus_target_color: return value - value * target;
-            case BlendFactor::target_alpha: return value * target_alpha;
-            case BlendFactor::one_minus_target_alpha: return value - value * target_alpha;
-            case BlendFactor::constant_color: return value * constant;
-            case BlendFactor::one_minus_constant_color: return value - value * constant;
-            default: return value;
+            case BlendFactor::zero:
+                return Value{};
+            case BlendFactor::source_color:
+                return value * source;
+            case BlendFactor::one_minus_source_color:
+                return value - value * source;
+            case BlendFactor::source_alpha:
+                return value * source_alpha;
+            case BlendFactor::one_minus_source_alpha:
+                return value - value * source_alpha;
+            case BlendFactor::target_color:
+                return value * target;
+            case BlendFactor::one_minus_target_color:
+                return value - value * target;
+            case BlendFactor::target_alpha:
+                return value * target_alpha;
+            case BlendFactor::one_minus_target_alpha:
+                return value - value * target_alpha;
+            case BlendFactor::constant_color:
+                return value * constant;
+            case BlendFactor::one_minus_constant_color:
+                return value - value * constant;
+            default:
+                return value;
         }
     }
 
@@ -46,14 +58,17 @@ struct BlendInputs {
 
 TONDO_KERNEL Vec4<Floats> combine(const Draw& draw, Format format, Vec4<Floats> color, const Vec4<Floats>& target) {
     if (draw.blend && !is_integer(format)) {
-        if (has_byte_channels(format)) color = {saturate(color.x), saturate(color.y), saturate(color.z), saturate(color.w)};
+        if (has_byte_channels(format))
+            color = {saturate(color.x), saturate(color.y), saturate(color.z), saturate(color.w)};
         const Blend& blend = *draw.blend;
         const Vec4<Floats> constant = spread<Floats>(blend.constant);
-        const Vec3<Floats> rgb = BlendInputs{color.xyz(), splat(color.w), target.xyz(), splat(target.w), constant.xyz()}.blend(blend.color);
+        const Vec3<Floats> rgb =
+            BlendInputs{color.xyz(), splat(color.w), target.xyz(), splat(target.w), constant.xyz()}.blend(blend.color);
         color = {rgb.x, rgb.y, rgb.z, BlendInputs{color.w, color.w, target.w, target.w, constant.w}.blend(blend.alpha)};
     }
     const auto [red, green, blue, alpha] = draw.writes_channel;
-    return {red ? color.x : target.x, green ? color.y : target.y, blue ? color.z : target.z, alpha ? color.w : target.w};
+    return {red ? color.x : target.x, green ? color.y : target.y, blue ? color.z : target.z,
+            alpha ? color.w : target.w};
 }
 
 TONDO_KERNEL void scatter(float* first, Ints offsets, const Vec4<Floats>& words, int word_count, LaneBits lanes) {
@@ -75,7 +90,8 @@ void merge_color(const Draw& draw, const ColorOutput& output, const VectorSlots&
     const auto channel = [&](int index, float otherwise) {
         return index < output.channels ? outputs.real(output.slot + index) : Floats(otherwise);
     };
-    Vec4<Floats> color{channel(0, 0), channel(1, 0), channel(2, 0), channel(3, output.is_integer ? float_from_bits(1) : 1)};
+    Vec4<Floats> color{channel(0, 0), channel(1, 0), channel(2, 0),
+                       channel(3, output.is_integer ? float_from_bits(1) : 1)};
     const int words = texel_words(surface.format);
     const Ints offsets = (pixels.pixel.y * surface.pitch + pixels.pixel.x) * words;
     const bool moves_as_block = pixels.is_whole_block && words == 1;
@@ -84,9 +100,9 @@ void merge_color(const Draw& draw, const ColorOutput& output, const VectorSlots&
     const auto reordered = [&](Ints values) { return pixels.is_in_quad_order ? in_quads(values) : values; };
 
     if (draw.blend || std::bit_cast<std::uint32_t>(draw.writes_channel) != std::bit_cast<std::uint32_t>(all_channels)) {
-        const Vec4<Floats> stored = moves_as_block
-                                        ? Vec4<Floats>{float_from_bits(reordered(load_block<std::int32_t>(block, pitch))), 0, 0, 0}
-                                        : Gather<Ints>(offsets).floats(surface.corner);
+        const Vec4<Floats> stored =
+            moves_as_block ? Vec4<Floats>{float_from_bits(reordered(load_block<std::int32_t>(block, pitch))), 0, 0, 0}
+                           : Gather<Ints>(offsets).floats(surface.corner);
         color = combine(draw, surface.format, color, decode_texels(surface.format, stored));
     }
     const Vec4<Floats> encoded = encode_texels(surface.format, color);

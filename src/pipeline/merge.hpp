@@ -8,8 +8,8 @@ namespace tondo::gl {
 struct FragmentPixels {
     /// From a surface's corner. Those of all lanes are within the texture or its border.
     Vec2<Ints> pixel;
-    LaneBits lanes;  ///< Those that are written. No two have the same pixel.
-    bool is_whole_block;  ///< All are written, and they are the block at `corner`,
+    LaneBits lanes;         ///< Those that are written. No two have the same pixel.
+    bool is_whole_block;    ///< All are written, and they are the block at `corner`,
     bool is_in_quad_order;  ///< with its lanes in this order or else row by row.
     Vec2<int> corner;
 };

@@ -38,8 +38,11 @@ void read_row(const TextureStorage& storage, int face, int row, const Take& take
     const int width = storage.size().width;
     for (int x = 0; x < width; x += lane_count) {
         const Vec4<Floats> values = storage.fetch(0, face, min(lane_indices() + x, width - 1), row);
-        const auto number = [&](Floats value) { return is_integer(storage.format()) ? to_float(float_bits(value)) : value; };
-        take(x, std::min(lane_count, width - x), Vec4<Floats>{number(values.x), number(values.y), number(values.z), number(values.w)});
+        const auto number = [&](Floats value) {
+            return is_integer(storage.format()) ? to_float(float_bits(value)) : value;
+        };
+        take(x, std::min(lane_count, width - x),
+             Vec4<Floats>{number(values.x), number(values.y), number(values.z), number(values.w)});
     }
 }
 

@@ -24,7 +24,8 @@ struct RasterPass {
     template <class Source>
     TONDO_KERNEL Floats point_size(const Source& points) const {
         constexpr float largest = 8192;
-        return clamp(link().point_size == none ? Floats(draw.point_size) : points.words(0, link().point_size).x, 1, largest);
+        return clamp(link().point_size == none ? Floats(draw.point_size) : points.words(0, link().point_size).x, 1,
+                     largest);
     }
 };
 

@@ -24,20 +24,27 @@ TONDO_KERNEL Vec4<Float> decode_texels(Format format, const Vec4<Float>& words) 
 TONDO_KERNEL Vec4<Floats> encode_texels(Format format, const Vec4<Floats>& values) {
     if (!has_byte_channels(format)) return values;
     const auto level = [&](Floats value) { return format == Format::rgba8 ? linear_level(value) : srgb_level(value); };
-    return {float_from_bits(pack_bytes(level(values.x), level(values.y), level(values.z), linear_level(values.w))), 0, 0,
-            0};
+    return {float_from_bits(pack_bytes(level(values.x), level(values.y), level(values.z), linear_level(values.w))), 0,
+            0, 0};
 }
 
 template <class Vector>
 TONDO_KERNEL auto passes(Compare compare, Vector fresh, Vector stored) -> decltype(fresh < stored) {
     switch (compare) {
-        case Compare::less: return fresh < stored;
-        case Compare::equal: return fresh == stored;
-        case Compare::less_equal: return fresh <= stored;
-        case Compare::greater: return fresh > stored;
-        case Compare::not_equal: return fresh != stored;
-        case Compare::greater_equal: return fresh >= stored;
-        default: return decltype(fresh < stored)(compare == Compare::always);
+        case Compare::less:
+            return fresh < stored;
+        case Compare::equal:
+            return fresh == stored;
+        case Compare::less_equal:
+            return fresh <= stored;
+        case Compare::greater:
+            return fresh > stored;
+        case Compare::not_equal:
+            return fresh != stored;
+        case Compare::greater_equal:
+            return fresh >= stored;
+        default:
+            return decltype(fresh < stored)(compare == Compare::always);
     }
 }
 

@@ -23,7 +23,9 @@ struct PrimitiveList {
 };
 
 /// A covered pixel remembers its primitive, and which side of it is seen, as an element. None is 0.
-TONDO_KERNEL Ints element_of(Ints primitive, Mask is_back) { return (primitive + 1) << 1 | select(is_back, Ints(1), Ints(0)); }
+TONDO_KERNEL Ints element_of(Ints primitive, Mask is_back) {
+    return (primitive + 1) << 1 | select(is_back, Ints(1), Ints(0));
+}
 TONDO_KERNEL Ints primitive_of(Ints element) { return (element >> 1) - 1; }
 template <class Int>
 TONDO_KERNEL auto is_back_face(Int element) {
@@ -45,7 +47,9 @@ private:
     using Corner = Gather<Ints, Hint>;
 
     TONDO_KERNEL PrimitiveLanes(const PrimitiveList& list, const Vec4<Ints>& record)
-        : vertices_(list.vertices.data()), corners_{Corner(record.x), Corner(record.y), Corner(record.z)}, id_(record.w) {}
+        : vertices_(list.vertices.data()),
+          corners_{Corner(record.x), Corner(record.y), Corner(record.z)},
+          id_(record.w) {}
 
     const float* vertices_;
     std::array<Corner, 3> corners_;
@@ -71,7 +75,8 @@ private:
 
 /// Stores one lane of a kernel's outputs as a vertex.
 TONDO_KERNEL void store_vertex(const Link& link, const VectorSlots& outputs, int lane, float* vertex) {
-    for (const Link::Word& word : link.words) *vertex++ = word.output_slot == none ? 0 : outputs.at(word.output_slot)[lane];
+    for (const Link::Word& word : link.words)
+        *vertex++ = word.output_slot == none ? 0 : outputs.at(word.output_slot)[lane];
 }
 
 }  // namespace tondo::gl

@@ -19,14 +19,16 @@ void for_each_place(Program::State& state, std::string_view name, const Work& wo
         within(stage.shader->name, [&] { work(stage, place); });
         is_known = true;
     }
-    if (!is_known) fail("neither {} nor the shaders before it have a uniform '{}'", state.fragment().shader->name, name);
+    if (!is_known)
+        fail("neither {} nor the shaders before it have a uniform '{}'", state.fragment().shader->name, name);
 }
 
 void check_suits(const glsl::Port& port, const TextureStorage& storage) {
     const glsl::SamplerType& type = port.sampler;
     if (port.scalar != glsl::Scalar::sampler || type.is_cube != (storage.faces() == cube_faces) ||
         type.is_integer != is_integer(storage.format()) || (type.is_shadow && storage.format() != Format::depth32f)) {
-        fail("the uniform '{}' is of type {}, which cannot read this kind of texture", port.name, glsl::type_name(port));
+        fail("the uniform '{}' is of type {}, which cannot read this kind of texture", port.name,
+             glsl::type_name(port));
     }
 }
 
@@ -76,7 +78,8 @@ Program::State::State(const ShaderSource& vertex, const ShaderSource* geometry, 
 void Program::State::prepare(std::span<const TextureStorage* const> written) {
     for (ProgramStage& stage : stages) {
         within(stage.shader->name, [&] {
-            for (const auto& [name, buffer] : blocks) glsl::read_block(*stage.shader, name, buffer.bytes(), stage.uniforms);
+            for (const auto& [name, buffer] : blocks)
+                glsl::read_block(*stage.shader, name, buffer.bytes(), stage.uniforms);
             prepare_textures(stage, written);
         });
     }

@@ -41,7 +41,8 @@ void sample_stack(const TextureStack& stack, Operation operation, Request reques
     Footprint<TwinFloats> footprint = request.footprint();
     if (operation == Operation::at_level) {
         // The footprint from which `rough_log2` gives that level back.
-        const TwinFloats length2 = float_from_bits(to_int((clamp(request.real(Slots::level), 0, 16) * 2 + 127) * 0x1p23F));
+        const TwinFloats length2 =
+            float_from_bits(to_int((clamp(request.real(Slots::level), 0, 16) * 2 + 127) * 0x1p23F));
         footprint.per_x = footprint.per_y = {sqrt(length2) / to_float(stack.size.width), 0};
     }
     Taps<TwinFloats> taps;
@@ -82,10 +83,13 @@ Vec4<TwinFloats> sample(const BoundTexture& texture, Operation operation, Vec2<i
                              sampler.border.value_or(Vec4f{}),
                              texture.compares ? std::optional(sampler.compare) : std::nullopt};
     const TwinMask minifies_nearest(sampler.minify == Filter::nearest);
-    if (sampler.mip == MipFilter::off && sampler.minify == sampler.magnify) return filter.at(place, 0, minifies_nearest);
+    if (sampler.mip == MipFilter::off && sampler.minify == sampler.magnify)
+        return filter.at(place, 0, minifies_nearest);
 
-    const TwinFloats detail = operation == Operation::at_level ? request.real(Slots::level) : level_of_detail(storage, request);
-    const TwinMask nearest = (detail > 0 && minifies_nearest) || (!(detail > 0) && TwinMask(sampler.magnify == Filter::nearest));
+    const TwinFloats detail =
+        operation == Operation::at_level ? request.real(Slots::level) : level_of_detail(storage, request);
+    const TwinMask nearest =
+        (detail > 0 && minifies_nearest) || (!(detail > 0) && TwinMask(sampler.magnify == Filter::nearest));
     const int last = sampler.mip == MipFilter::off ? 0 : storage.level_count() - 1;
     TwinFloats level = clamp(detail, 0, to_float(last));
     if (sampler.mip == MipFilter::nearest) level = floor(level + 0.5F);
@@ -99,9 +103,11 @@ Vec4<TwinFloats> sample(const BoundTexture& texture, Operation operation, Vec2<i
 Vec4<TwinFloats> fetch(const BoundTexture& texture, Vec2<int> offset, Request request) {
     const TextureStorage& storage = *texture.storage;
     const TwinInts wanted_level = request.integer(Slots::level);
-    const TwinInts level = clamp(wanted_level, 0, texture.sampler.mip == MipFilter::off ? 0 : storage.level_count() - 1);
+    const TwinInts level =
+        clamp(wanted_level, 0, texture.sampler.mip == MipFilter::off ? 0 : storage.level_count() - 1);
     const Vec2<TwinInts> size = storage.sizes(level);
-    const Vec2<TwinInts> wanted{request.integer(Slots::coordinates) + offset.x, request.integer(Slots::coordinates + 1) + offset.y};
+    const Vec2<TwinInts> wanted{request.integer(Slots::coordinates) + offset.x,
+                                request.integer(Slots::coordinates + 1) + offset.y};
     const Vec2<TwinInts> at{clamp(wanted.x, 0, size.x - 1), clamp(wanted.y, 0, size.y - 1)};
     const TwinMask is_inside = as_mask(level == wanted_level && at.x == wanted.x && at.y == wanted.y);
     const Vec4<TwinFloats> value = storage.fetch(level, 0, at.x, at.y);

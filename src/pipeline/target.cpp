@@ -13,7 +13,8 @@ TextureStorage* storage_of(const Texture& texture) { return texture ? &texture.s
 void check(const Rectangle& rectangle) {
     const auto [width, height] = rectangle.size;
     if (std::min(width, height) < 0 || std::max(width, height) > limits::picture_side ||
-        std::min(rectangle.x, rectangle.y) < -limits::picture_side || std::max(rectangle.x, rectangle.y) > limits::picture_side) {
+        std::min(rectangle.x, rectangle.y) < -limits::picture_side ||
+        std::max(rectangle.x, rectangle.y) > limits::picture_side) {
         fail("a viewport or scissor cannot be {}x{} at {},{}", width, height, rectangle.x, rectangle.y);
     }
 }

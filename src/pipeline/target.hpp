@@ -48,8 +48,8 @@ public:
 
     /// From OpenGL's clip space to the rasteriser's, whose depth runs the other way.
     TONDO_KERNEL ClipPoint<Floats> from_clip(const Vec4<Floats>& point) const {
-        return {multiply_add(point.x, scale_.x, point.w * offset_.x), multiply_add(point.y, scale_.y, point.w * offset_.y),
-                -point.z, point.w};
+        return {multiply_add(point.x, scale_.x, point.w * offset_.x),
+                multiply_add(point.y, scale_.y, point.w * offset_.y), -point.z, point.w};
     }
     /// From the rasteriser's depth to one from 0 at the near plane to 1 at the far one.
     TONDO_KERNEL static Floats depth_of(Floats raster_depth) { return multiply_add(raster_depth, -0.5F, 0.5F); }

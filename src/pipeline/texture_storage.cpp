@@ -67,7 +67,8 @@ void TextureStorage::shrink(int level) {
                 const Vec4<TwinFloats> texels = filter.at(place, level - 1, TwinMask(false));
                 for (int start = x; const auto half : {&TwinFloats::first, &TwinFloats::second}) {
                     if (start >= width) break;
-                    put(level, row / height, start, row % height, {texels.x.*half, texels.y.*half, texels.z.*half, texels.w.*half},
+                    put(level, row / height, start, row % height,
+                        {texels.x.*half, texels.y.*half, texels.z.*half, texels.w.*half},
                         std::min(lane_count, width - start));
                     start += lane_count;
                 }

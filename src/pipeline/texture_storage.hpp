@@ -25,7 +25,8 @@ public:
     TONDO_KERNEL auto fetch(Like<Int> level, Like<Int> face, Int x, Like<Int> y) const {
         const Vec2<Int> bordered = sizes(level) + Int(2);
         const Int index = look_up(level_starts_, level) + (face * bordered.y + y + 1) * bordered.x + x + 1;
-        return decode_texels(format_, Gather<Int>(texel_words(format_) == 4 ? index << 2 : index).floats(words_.data()));
+        return decode_texels(format_,
+                             Gather<Int>(texel_words(format_) == 4 ? index << 2 : index).floats(words_.data()));
     }
     template <IntLane Int>
     TONDO_KERNEL Vec2<Int> sizes(Int level) const {

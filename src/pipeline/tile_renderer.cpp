@@ -29,7 +29,8 @@ FragmentPlan::FragmentPlan(const RasterPass& raster_pass)
       shades_last_only(!tests_late && !pass.draw.blend) {
     const std::vector<TextureStorage*>& colors = pass.attachments.colors;
     for (const ColorOutput& output : pass.program.outputs) {
-        if (std::cmp_less(output.location, colors.size()) && colors[output.location] != nullptr) outputs.push_back(output);
+        if (std::cmp_less(output.location, colors.size()) && colors[output.location] != nullptr)
+            outputs.push_back(output);
     }
 }
 
@@ -108,7 +109,8 @@ void TileRenderer::shade_last() {
         last_elements_[block] = select(passed, Ints(element), last_elements_[block]);
     });
     if (plan_->outputs.empty()) return;
-    tile_.for_each_block([&](int block) { queue(block, select(within_tile(block), last_elements_[block], Ints(0)), 0); });
+    tile_.for_each_block(
+        [&](int block) { queue(block, select(within_tile(block), last_elements_[block], Ints(0)), 0); });
 }
 
 void TileRenderer::shade_each() {
@@ -138,7 +140,8 @@ void TileRenderer::flush() {
     for (int vector = 0; vector < vectors; ++vector) {
         const Ints place = load(&places_[vector * lane_count]);
         const Vec2<Ints> pixel = pixel_at(place & ~helper_bit) + convert<Ints>(tile_.corner);
-        batch[vector] = {load(&elements_[vector * lane_count]), {to_float(pixel.x), to_float(pixel.y)}, bits_of(place < helper_bit)};
+        batch[vector] = {
+            load(&elements_[vector * lane_count]), {to_float(pixel.x), to_float(pixel.y)}, bits_of(place < helper_bit)};
     }
     plan.interpolator.interpolate(std::span(batch).first(vectors), inputs);
 
@@ -169,7 +172,7 @@ void TileRenderer::write(int first, LaneBits lanes, const VectorSlots& outputs) 
                                 .lanes = lanes,
                                 .is_whole_block = lanes == all_lanes && all(place == block_order + block * lane_count),
                                 .is_in_quad_order = plan.in_quads,
-.corner = Tile::offset_of(block)};
+                                .corner = Tile::offset_of(block)};
     for (const ColorOutput& output : plan.outputs) {
         merge_color(plan.pass.draw, output, outputs, pixels, surfaces_[output.location]);
     }

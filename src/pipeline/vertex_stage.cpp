@@ -61,7 +61,8 @@ void shade_vertices(const ProgramStage& stage, const AttributeFetcher& attribute
                 fetch_vector(attributes, assembly, instances.first, first + vector * lane_count, total - 1,
                              inputs.vector(vector));
             }
-            glsl::run(*stage.shader, stage.uniforms.data(), inputs.data(), outputs.data(), GroupLanes(count).groups(), &host);
+            glsl::run(*stage.shader, stage.uniforms.data(), inputs.data(), outputs.data(), GroupLanes(count).groups(),
+                      &host);
             for (int done = 0; done < count; done += lane_count) {
                 store_vertices(stage.link, outputs.vector(done / lane_count), count - done,
                                &vertices[(first + done) * stage.link.stride()]);

@@ -32,7 +32,8 @@ void expect_close(const std::string& expression, double (*exact)(double), const 
     const Values results = evaluate("float f(float x) { return " + expression + "; }", arguments);
     for (int lane = 0; lane < lanes; ++lane) {
         const double expected = exact(arguments[lane]);
-        EXPECT_NEAR(results[lane], expected, 1e-6 * std::max(std::abs(expected), 1.0)) << expression << " of " << arguments[lane];
+        EXPECT_NEAR(results[lane], expected, 1e-6 * std::max(std::abs(expected), 1.0))
+            << expression << " of " << arguments[lane];
     }
 }
 
@@ -97,7 +98,8 @@ TEST(Glsl, TheCounterOfALoopThatLanesLeaveEarlyStaysUniform) {
     // Only a uniform value may choose a sampler.
     const auto source = [](const std::string& index) {
         return "#version 400\nuniform sampler2D maps[4]; in float x; out vec4 y; void main() { if (x > 0.0) "
-               "for (int i = 0; i < 4; ++i) { if (y.r > x) break; y += texture(maps[" + index + "], vec2(x)); } }";
+               "for (int i = 0; i < 4; ++i) { if (y.r > x) break; y += texture(maps[" +
+               index + "], vec2(x)); } }";
     };
     EXPECT_EQ(compile_text(source("i"))->sampler_count, 4);
     EXPECT_THAT([&] { compile_text(source("int(x)")); }, fails_with("test.frag:2: the index of an array of samplers"));
@@ -112,20 +114,23 @@ TEST(Glsl, IndicesOutOfRangeStayWithinTheirArrays) {
             Guarded g = Guarded(100.0, float[](0.0, 0.0, 0.0), 200.0);
             g.values[int(x)] = 10.0;
             return g.before + g.after + g.values[0] + g.values[1] + g.values[2] + table[int(x)] * vec2(1.0)[int(x)];
-        })", wild);
+        })",
+                                    wild);
     EXPECT_THAT(results, testing::Each(testing::AnyOf(311, 312)));
 }
 
 TEST(Glsl, IntegerDivisionNeverTraps) {
-    const Values results = evaluate("uniform int zero = 0, least = -2147483647 - 1;\n"
-                                    "float f(float x) { return x > 6.5 ? float(7 / zero + least / (zero - 1)) : float(7 / int(x)); }");
+    const Values results = evaluate(
+        "uniform int zero = 0, least = -2147483647 - 1;\n"
+        "float f(float x) { return x > 6.5 ? float(7 / zero + least / (zero - 1)) : float(7 / int(x)); }");
     EXPECT_THAT(std::span(results).subspan(1, 6), ElementsAre(7, 3, 2, 1, 1, 1));
 }
 
 TEST(Glsl, AnEndlessLoopIsStoppedAndNamed) {
     EXPECT_THAT([] { evaluate("float f(float x) {\n\n  while (x > 6.0) x += 0.0;\n  return x; }"); },
                 fails_with("test.frag:3: this loop does not seem to end"));
-    EXPECT_THAT([] { evaluate("float f(float x) {\n  for (;;) {}\n  return x; }"); }, fails_with("test.frag:2: this loop"));
+    EXPECT_THAT([] { evaluate("float f(float x) {\n  for (;;) {}\n  return x; }"); },
+                fails_with("test.frag:2: this loop"));
 }
 
 TEST(Glsl, ALongLoopIsNotStopped) {
@@ -142,12 +147,16 @@ TEST(Glsl, ErrorsGiveTheFileTheLineAndTheCause) {
     refused("int f(int n) { return n > 0 ? f(n - 1) : 0; } void main() { f(3); }", "Recursion");
     refused("uniform sampler3D volume; void main() {}", "test.frag: textures are 2D or cubes");
     refused("#version 400\nout int y;\nvoid main() { y = bitCount(y); }", "test.frag:3: this is not in GLSL 330");
-    refused(std::string("\xFF\xFE#\0v\0", 6), "test.frag:1: this is not text");
+    refused(std::string("\xFF\xFE#\0v\0", 6), "test.frag: this is not text");
 }
 
 TEST(Glsl, ShadersThatWouldExhaustMemoryAreRefused) {
     EXPECT_THAT([] { evaluate("float f(float x) { float a[50000]; return a[int(x)]; }"); }, fails_with("at most 8192"));
-    EXPECT_THAT([] { evaluate("float f(float x) { float a[2000000000]; return a[0]; }"); }, fails_with("at most 65536"));
+    EXPECT_THAT([] { evaluate("float f(float x) { float a[2000000000]; return a[0]; }"); },
+                fails_with("at most 65536"));
+    std::string sum = "float f(float x) { return x";
+    for (int term = 0; term < 50000; ++term) sum += "\n+ x";
+    EXPECT_THAT([&] { evaluate(sum + "; }"); }, fails_with("nested too deeply"));
     std::string doubling = "float f0(float x) { return sin(x); }";
     for (int level = 1; level < 40; ++level) {
         doubling += formatted("float f{0}(float x) {{ return f{1}(f{1}(x)); }}", level, level - 1);
@@ -156,18 +165,21 @@ TEST(Glsl, ShadersThatWouldExhaustMemoryAreRefused) {
 }
 
 TEST(Glsl, FilesAsPeopleSaveThemCompile) {
-    for (const std::string start : {"\xEF\xBB\xBF#version 330 core\r\n", "// \xC3\xA9\n#version 150\n", "#version 410\n", "\t"}) {
+    for (const std::string start :
+         {"\xEF\xBB\xBF#version 330 core\r\n", "// \xC3\xA9\n#version 150\n", "#version 410\n", "\t"}) {
         EXPECT_EQ(evaluate(start + "float f(float x) {\r\n\treturn 2.0 * x; } // no line end")[3], 6) << start;
     }
-    const auto old = compile_text("#version 120\nvarying vec2 uv; uniform sampler2D map;\n"
-                                  "void main() { gl_FragColor = texture2D(map, uv); }");
+    const auto old = compile_text(
+        "#version 120\nvarying vec2 uv; uniform sampler2D map;\n"
+        "void main() { gl_FragColor = texture2D(map, uv); }");
     EXPECT_NE(find_used_port(old->outputs, "gl_FragColor"), nullptr);
 }
 
 TEST(Glsl, BlocksFollowStd140) {
-    const auto shader = compile_text("struct S { vec2 a; bool b; };\n"
-                                     "uniform Block { float f; vec3 v; float g; mat2 m; float list[2]; S s[2]; int last; };\n"
-                                     "void main() {}");
+    const auto shader = compile_text(
+        "struct S { vec2 a; bool b; };\n"
+        "uniform Block { float f; vec3 v; float g; mat2 m; float list[2]; S s[2]; int last; };\n"
+        "void main() {}");
     const auto offset = [&](const char* name) { return find_port(shader->uniforms, name)->layout.offset; };
     EXPECT_THAT((std::array{offset("v"), offset("g"), offset("m"), offset("list"), offset("s[1].b"), offset("last")}),
                 ElementsAre(16, 28, 32, 64, 120, 128));

@@ -13,7 +13,8 @@ const ShaderSource glossy{R"(#version 330
     vec3 reflectance(vec3 l, vec3 v, vec3 n) {
         if (dot(l, n) <= 0.0) return vec3(0.0);
         return gain * (base_color * (1.0 - metallic) + dot(n, l + v) / roughness + vec3(uv, 0.0));
-    })", "glossy.glsl"};
+    })",
+                          "glossy.glsl"};
 
 template <Lane Float>
 ReflectancePoint<Float> point_with(Float height) {

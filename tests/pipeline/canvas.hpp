@@ -10,8 +10,10 @@ inline const ShaderSource plain_vertex{R"(
     layout(location = 0) in vec4 position;
     layout(location = 1) in float number;
     out float value;
-    void main() { gl_Position = position; value = number; })", "plain.vert"};
-inline const ShaderSource plain_fragment{"in float value; out vec4 color; void main() { color = vec4(value); }", "plain.frag"};
+    void main() { gl_Position = position; value = number; })",
+                                       "plain.vert"};
+inline const ShaderSource plain_fragment{"in float value; out vec4 color; void main() { color = vec4(value); }",
+                                         "plain.frag"};
 
 inline VertexArray vertices_at(const std::vector<Vec4f>& positions, std::vector<float> numbers = {}) {
     numbers.resize(positions.size(), 1);
@@ -22,7 +24,8 @@ inline VertexArray vertices_at(const std::vector<Vec4f>& positions, std::vector<
 /// One triangle over the whole viewport.
 inline std::vector<Vec4f> screen_at(float z) { return {{-1, -1, z, 1}, {3, -1, z, 1}, {-1, 3, z, 1}}; }
 
-inline constexpr Blend additive{.color = {BlendFactor::one, BlendFactor::one}, .alpha = {BlendFactor::one, BlendFactor::one}};
+inline constexpr Blend additive{.color = {BlendFactor::one, BlendFactor::one},
+                                .alpha = {BlendFactor::one, BlendFactor::one}};
 
 /// A float target with depth.
 struct Canvas {
@@ -30,7 +33,8 @@ struct Canvas {
     Framebuffer target;
 
     explicit Canvas(Size size = {8, 8}, int threads = 0)
-        : context(threads), target{.colors = {Texture(size, Format::rgba32f)}, .depth = Texture(size, Format::depth32f)} {
+        : context(threads),
+          target{.colors = {Texture(size, Format::rgba32f)}, .depth = Texture(size, Format::depth32f)} {
         context.clear(target);
     }
 

@@ -18,9 +18,11 @@ std::vector<Vec4f> random_corners(int count) {
 
 TEST(Pipeline, AFanCoversEachPixelOnce) {
     Canvas canvas({71, 67});
-    const VertexArray fan = vertices_at({{0.1F, 0.3F, 0, 1}, {-1, -1, 0, 1}, {1, -1, 0, 1}, {1, 1, 0, 1}, {-1, 1, 0, 1}, {-1, -1, 0, 1}});
-    canvas.draw(Program(plain_vertex, plain_fragment), fan,
-                {.primitives = Primitives::triangle_fan, .cull = Cull::back, .depth_test = Compare::always, .blend = additive});
+    const VertexArray fan =
+        vertices_at({{0.1F, 0.3F, 0, 1}, {-1, -1, 0, 1}, {1, -1, 0, 1}, {1, 1, 0, 1}, {-1, 1, 0, 1}, {-1, -1, 0, 1}});
+    canvas.draw(
+        Program(plain_vertex, plain_fragment), fan,
+        {.primitives = Primitives::triangle_fan, .cull = Cull::back, .depth_test = Compare::always, .blend = additive});
     EXPECT_THAT(canvas.image().values, Each(1));
 }
 
@@ -41,7 +43,8 @@ TEST(Pipeline, InterpolatesInPerspectiveOnTheScreenOrNotAtAll) {
 
 TEST(Pipeline, FragmentCoordinatesStartAtTheBottomLeft) {
     Canvas canvas({5, 3});
-    canvas.fill(Program(plain_vertex, {"out vec4 color; void main() { color = vec4(gl_FragCoord.xyz, dFdy(gl_FragCoord.y)); }"}));
+    canvas.fill(Program(plain_vertex,
+                        {"out vec4 color; void main() { color = vec4(gl_FragCoord.xyz, dFdy(gl_FragCoord.y)); }"}));
     EXPECT_EQ(canvas.at(4, 2), (Vec4f{4.5F, 2.5F, 0.5F, 1}));
     canvas.fill(Program(plain_vertex, {"layout(origin_upper_left, pixel_center_integer) in vec4 gl_FragCoord;"
                                        "out vec4 color; void main() { color = gl_FragCoord; }"}));
@@ -52,7 +55,8 @@ TEST(Pipeline, ClippedTrianglesKeepTheirPlaceInTheOrder) {
     std::vector<Vec4f> corners{{-1, -1, 0, 1}, {1e5F, -1, 0, 1}, {-1, 1e5F, 0, 1}};
     std::ranges::copy(screen_at(0), std::back_inserter(corners));
     Canvas canvas;
-    canvas.draw(Program(plain_vertex, plain_fragment), vertices_at(corners, {1, 1, 1, 2, 2, 2}), {.depth_test = Compare::always});
+    canvas.draw(Program(plain_vertex, plain_fragment), vertices_at(corners, {1, 1, 1, 2, 2, 2}),
+                {.depth_test = Compare::always});
     EXPECT_THAT(canvas.image().values, Each(2));
 }
 
@@ -93,7 +97,11 @@ TEST(Pipeline, BlendsInTheOrderOfSubmissionWithAnyNumberOfThreads) {
         const std::size_t count = numbers.size() / draws;
         for (std::size_t first = 0; first < numbers.size(); first += count) {
             canvas.draw(program, soup,
-                        {.first = first, .count = count, .writes_depth = false, .blend = Blend{}, .writes_channel = {true, true, false, true}});
+                        {.first = first,
+                         .count = count,
+                         .writes_depth = false,
+                         .blend = Blend{},
+                         .writes_channel = {true, true, false, true}});
         }
         return canvas.image();
     };
@@ -104,12 +112,18 @@ TEST(Pipeline, BlendsInTheOrderOfSubmissionWithAnyNumberOfThreads) {
 }
 
 TEST(Pipeline, InstancesComeInOrderAcrossBatches) {
-    const Program program({"in int late; out float value; void main() { gl_Position = vec4(0, 0, 0, 1); value = gl_InstanceID + late; }"},
-                          plain_fragment);
+    const Program program(
+        {"in int late; out float value; void main() { gl_Position = vec4(0, 0, 0, 1); value = gl_InstanceID + late; }"},
+        plain_fragment);
     const std::vector<std::int16_t> late{1, 2, -3};
-    const VertexArray array{{{.name = "late", .buffer = BufferObject::of(late), .components = 1, .type = NumberType::int16, .divisor = 100000}}};
+    const VertexArray array{{{.name = "late",
+                              .buffer = BufferObject::of(late),
+                              .components = 1,
+                              .type = NumberType::int16,
+                              .divisor = 100000}}};
     Canvas canvas({1, 1});
-    canvas.draw(program, array, {.primitives = Primitives::points, .count = 1, .instances = 300000, .depth_test = Compare::always});
+    canvas.draw(program, array,
+                {.primitives = Primitives::points, .count = 1, .instances = 300000, .depth_test = Compare::always});
     EXPECT_EQ(canvas.at(0, 0).x, 299996);
 }
 
@@ -121,7 +135,8 @@ TEST(Pipeline, AGeometryShaderSeesNeighboursAndCannotEmitTooMuch) {
             sum = value[0] + 10.0 * value[3];
             gl_Position = gl_in[1].gl_Position;
             for (int i = 0; i < 1000; ++i) EmitVertex();
-        })"}, {"in float sum; out vec4 color; void main() { color = vec4(sum); }"});
+        })"},
+                          {"in float sum; out vec4 color; void main() { color = vec4(sum); }"});
     Canvas canvas({1, 1});
     canvas.draw(program, vertices_at(std::vector<Vec4f>(5, {0, 0, 0, 1}), {1, 2, 3, 4, 5}),
                 {.primitives = Primitives::line_strip_adjacency, .writes_depth = false, .blend = additive});
@@ -141,7 +156,9 @@ TEST(Pipeline, CornersThatAreNotNumbersDrawNothing) {
 
 TEST(Pipeline, AContextStillDrawsAfterAnEndlessShader) {
     Canvas canvas({200, 200});
-    const Program endless(plain_vertex, {"out vec4 color; void main() { while (gl_FragCoord.x > 0.0) {} color = vec4(2); }", "stuck.frag"});
+    const Program endless(
+        plain_vertex,
+        {"out vec4 color; void main() { while (gl_FragCoord.x > 0.0) {} color = vec4(2); }", "stuck.frag"});
     EXPECT_THAT([&] { canvas.fill(endless); }, fails_with("stuck.frag:1: this loop"));
     canvas.fill(Program(plain_vertex, plain_fragment));
     EXPECT_THAT(canvas.image().values, Each(1));
@@ -165,15 +182,17 @@ TEST(Pipeline, RefusesShadersThatDoNotFitTogether) {
     const auto refused = [](const std::string& fragment, const std::string& message) {
         EXPECT_THAT([&] { Program(plain_vertex, {fragment, "a.frag"}); }, fails_with(message));
     };
-    refused("in float other; out float c; void main() { c = other; }", "a.frag: the input 'other' is not an output of plain.vert");
+    refused("in float other; out float c; void main() { c = other; }",
+            "a.frag: the input 'other' is not an output of plain.vert");
     refused("in vec2 value; out vec2 c; void main() { c = value; }", "in plain.vert it is of type float");
     refused("out vec4 a, b; void main() { a = b = vec4(1); }", "different locations");
     EXPECT_THAT([] { Program({"void main() {}"}, plain_fragment); }, fails_with("never writes gl_Position"));
 }
 
 TEST(Pipeline, UniformsAreCheckedAgainstTheirTypes) {
-    Program program(plain_vertex, {"uniform vec2 pairs[3]; uniform int count = 7; uniform Block { vec3 v; float f; }; out vec4 c;"
-                                   "void main() { c = vec4(pairs[2], count, f); }"});
+    Program program(plain_vertex,
+                    {"uniform vec2 pairs[3]; uniform int count = 7; uniform Block { vec3 v; float f; }; out vec4 c;"
+                     "void main() { c = vec4(pairs[2], count, f); }"});
     program.set("pairs[1]", {1, 2, 3, 4});
     BufferObject block = BufferObject::of(std::array{0.F, 0.F, 0.F, 0.F});
     program.bind_block("Block", block);

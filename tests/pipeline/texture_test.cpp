@@ -12,9 +12,12 @@ Image<T> image_of(Size size, int channels, std::initializer_list<T> values) {
     return image;
 }
 
-Vec4f read(const std::string& type, const std::string& expression, const Texture& texture, const Sampler& sampler = {}) {
-    Program program(plain_vertex, {"uniform " + type + " map; uniform float zero; out vec4 color;"
-                                   "void main() { color = vec4(" + expression + "); }"});
+Vec4f read(const std::string& type, const std::string& expression, const Texture& texture,
+           const Sampler& sampler = {}) {
+    Program program(plain_vertex, {"uniform " + type +
+                                   " map; uniform float zero; out vec4 color;"
+                                   "void main() { color = vec4(" +
+                                   expression + "); }"});
     program.bind("map", texture, sampler);
     Canvas canvas({1, 1});
     canvas.fill(program);
@@ -46,8 +49,9 @@ TEST(PipelineTexture, SmallerLevelsFollowWhatIsDrawn) {
 
 TEST(PipelineTexture, OneTextureServesTwoSamplersThatWrapDifferently) {
     const Texture texture(image_of<std::uint8_t>({2, 1}, 1, {0, 255}));
-    Program program(plain_vertex, {"uniform sampler2D maps[2]; out vec4 color;"
-                                   "void main() { color.r = texture(maps[0], vec2(0)).r; color.g = texture(maps[1], vec2(0)).r; }"});
+    Program program(plain_vertex,
+                    {"uniform sampler2D maps[2]; out vec4 color;"
+                     "void main() { color.r = texture(maps[0], vec2(0)).r; color.g = texture(maps[1], vec2(0)).r; }"});
     program.bind("maps[0]", texture);
     program.bind("maps[1]", texture, {.wrap_u = Wrap::clamp});
     Canvas canvas;
@@ -68,18 +72,21 @@ TEST(PipelineTexture, ShadowSamplersCompareAndThenFilter) {
     EXPECT_EQ(read("sampler2DShadow", "texture(map, vec3(0.625, 0.5, 0.3))", depths).x, 0.75);
     Texture cube = Texture::cube(1, Format::depth32f);
     cube.write(image_of<float>({1, 1}, 1, {0.5F}), 4);
-    EXPECT_EQ(read("samplerCubeShadow", "texture(map, vec4(0, 0, 1, 0.4)), texture(map, vec4(0, 0, 1, 0.6)), 0, 0", cube),
-              (Vec4f{1, 0, 0, 0}));
+    EXPECT_EQ(
+        read("samplerCubeShadow", "texture(map, vec4(0, 0, 1, 0.4)), texture(map, vec4(0, 0, 1, 0.6)), 0, 0", cube),
+        (Vec4f{1, 0, 0, 0}));
 }
 
 TEST(PipelineTexture, WildCoordinatesReadNothingOutsideIt) {
     for (const Format format : {Format::rgba8, Format::rgba32f}) {
         const Texture texture(image_of<float>({1, 3}, 1, {1, 1, 1}), format);
         for (const Wrap wrap : {Wrap::repeat, Wrap::clamp, Wrap::mirror}) {
-            const Vec4f values = read("sampler2D",
-                                      "texture(map, vec2(1.0, zero) / zero).r, textureLod(map, vec2(-1e30), zero / zero).r,"
-                                      "textureGrad(map, vec2(3e9), vec2(1e30), vec2(zero / zero)).r, texelFetch(map, ivec2(0, 1 << 30), -5).r",
-                                      texture, {wrap, wrap});
+            const Vec4f values =
+                read("sampler2D",
+                     "texture(map, vec2(1.0, zero) / zero).r, textureLod(map, vec2(-1e30), zero / zero).r,"
+                     "textureGrad(map, vec2(3e9), vec2(1e30), vec2(zero / zero)).r, texelFetch(map, ivec2(0, 1 << 30), "
+                     "-5).r",
+                     texture, {wrap, wrap});
             EXPECT_EQ(values, (Vec4f{1, 1, 1, 0}));
         }
     }
@@ -87,9 +94,12 @@ TEST(PipelineTexture, WildCoordinatesReadNothingOutsideIt) {
 
 TEST(PipelineTexture, MistakesAreNamed) {
     Canvas canvas;
-    Program program(plain_vertex, {"uniform sampler2D map; out vec4 color; void main() { color = texture(map, vec2(0)); }", "a.frag"});
+    Program program(
+        plain_vertex,
+        {"uniform sampler2D map; out vec4 color; void main() { color = texture(map, vec2(0)); }", "a.frag"});
     EXPECT_THAT([&] { canvas.fill(program); }, fails_with("a.frag: the sampler 'map' has no texture"));
-    EXPECT_THAT([&] { program.bind("map", Texture::cube(4, Format::rgba8)); }, fails_with("sampler2D, which cannot read"));
+    EXPECT_THAT([&] { program.bind("map", Texture::cube(4, Format::rgba8)); },
+                fails_with("sampler2D, which cannot read"));
     program.bind("map", canvas.target.colors[0]);
     EXPECT_THAT([&] { canvas.fill(program); }, fails_with("reads a texture that the same draw writes"));
     EXPECT_THAT([] { Texture({0, 4}, Format::rgba8); }, fails_with("cannot be 0x4"));

@@ -45,7 +45,8 @@ protected:
 };
 
 TEST_F(Shaders, SeeTheSurfacesThatTheBuiltInRendererSees) {
-    for (const Projection projection : {camera.projection, Projection(Orthographic{3}), Projection(Intrinsics{50, 60, 20, 28})}) {
+    for (const Projection projection :
+         {camera.projection, Projection(Orthographic{3}), Projection(Intrinsics{50, 60, 20, 28})}) {
         camera.projection = projection;
         const Frame frame = render({{"fragment", show_x}, {"pass", "color,position"}});
         EXPECT_GT(agreement(frame.linear, frame.position), 0.995);
@@ -54,7 +55,8 @@ TEST_F(Shaders, SeeTheSurfacesThatTheBuiltInRendererSees) {
 }
 
 TEST_F(Shaders, AreGivenNormalsWhereTheModelHasNone) {
-    const std::string show_normal = file("in vec3 world_normal; out vec4 c; void main() { c = vec4(normalize(world_normal), 1); }");
+    const std::string show_normal =
+        file("in vec3 world_normal; out vec4 c; void main() { c = vec4(normalize(world_normal), 1); }");
     scene.meshes[0].primitives[0].normals.clear();
     const Frame frame = render({{"fragment", show_normal}, {"pass", "color,normal"}});
     EXPECT_GT(agreement(frame.linear, frame.normal), 0.99);
@@ -82,24 +84,28 @@ TEST_F(Shaders, ReadAMaterialsTextureTheRightWayUp) {
     const Sampler blocky{.magnify = Filter::nearest, .minify = Filter::nearest, .mip = MipFilter::off};
     scene.materials = {{.base_color_texture = {.image = 0, .sampler = blocky}}};
     scene.meshes[0].primitives[0].material = 0;
-    const Frame frame = render({{"pass", "color,albedo"},
-                                {"fragment", file("in vec2 uv; uniform sampler2D base_color_texture; uniform vec3 base_color; out vec3 c;"
-                                                  "void main() { c = base_color * texture(base_color_texture, uv).rgb; }")}});
+    const Frame frame = render(
+        {{"pass", "color,albedo"},
+         {"fragment", file("in vec2 uv; uniform sampler2D base_color_texture; uniform vec3 base_color; out vec3 c;"
+                           "void main() { c = base_color * texture(base_color_texture, uv).rgb; }")}});
     EXPECT_GT(agreement(frame.linear, frame.albedo), 0.99);
 }
 
 TEST_F(Shaders, APassThatCopiesChangesNothing) {
-    const std::string copy = file("in vec2 TexCoords; uniform sampler2D screen; out vec4 c; void main() { c = texture(screen, TexCoords); }");
+    const std::string copy = file(
+        "in vec2 TexCoords; uniform sampler2D screen; out vec4 c; void main() { c = texture(screen, TexCoords); }");
     const Frame frame = render({{"post", copy + "," + copy}});
     EXPECT_EQ(frame.color, render({}).color);
     EXPECT_TRUE(frame.depth.empty());
 }
 
 TEST_F(Shaders, PassesSeeDepthAndTheOutputsOfEarlierOnes) {
-    const std::string first = file("in vec2 uv; uniform sampler2D depth; layout(location = 0) out vec4 c; layout(location = 1) out vec4 vast;"
-                                   "void main() { c = vec4(2); vast = 1000.0 * texture(depth, uv); }");
-    const std::string second = file("in vec2 uv; uniform sampler2D vast, color; out vec4 c;"
-                                    "void main() { c = texture(vast, uv) / 500.0 / texture(color, uv); }");
+    const std::string first = file(
+        "in vec2 uv; uniform sampler2D depth; layout(location = 0) out vec4 c; layout(location = 1) out vec4 vast;"
+        "void main() { c = vec4(2); vast = 1000.0 * texture(depth, uv); }");
+    const std::string second = file(
+        "in vec2 uv; uniform sampler2D vast, color; out vec4 c;"
+        "void main() { c = texture(vast, uv) / 500.0 / texture(color, uv); }");
     const Image<float> depth = render({{"pass", "depth"}}).depth;
     EXPECT_EQ(agreement(render({{"post", first + "," + second}}).linear, depth), 1);
     EXPECT_GT(agreement(render({{"post", first + "," + second}, {"fragment", show_x}}).linear, depth, 0.01F), 0.99);
@@ -110,8 +116,10 @@ TEST_F(Shaders, TakeUniformsAndTexturesFromTheOptions) {
     std::ranges::fill(sky.values, 0);
     std::fill_n(sky.values.begin(), sky.values.size() / 2, 255);
     write_file(scratch / "sky.png", encode_png(sky, SampleMeaning::srgb));
-    const std::string shader = file("uniform vec2 pair; uniform bool on; uniform sampler2D flat_sky; uniform samplerCube sky; out vec4 c;"
-                                    "void main() { c = vec4(on ? pair : vec2(0), texture(flat_sky, vec2(0.7)).r, texture(sky, vec3(0, 1, 0)).r); }");
+    const std::string shader = file(
+        "uniform vec2 pair; uniform bool on; uniform sampler2D flat_sky; uniform samplerCube sky; out vec4 c;"
+        "void main() { c = vec4(on ? pair : vec2(0), texture(flat_sky, vec2(0.7)).r, texture(sky, vec3(0, 1, 0)).r); "
+        "}");
     const Frame frame = render({{"post", shader},
                                 {"uniform", "pair=-1,2.5,on=true"},
                                 {"texture", "flat_sky=sky.png,sky=sky.png", scratch.folder()}});
@@ -125,12 +133,15 @@ TEST_F(Shaders, LeaveTheBackgroundExact) {
 
 TEST_F(Shaders, MistakesAreNamed) {
     const std::string lit = examples / "lit.frag";
-    EXPECT_THAT([&] { render({{"fragment", lit}, {"uniform", "shinyness=3"}}); }, fails_with<UsageError>("did you mean 'shininess'"));
-    EXPECT_THAT([&] { render({{"fragment", lit}, {"uniform", "shininess=3,4"}}); }, fails_with<UsageError>("does not take 2 numbers"));
+    EXPECT_THAT([&] { render({{"fragment", lit}, {"uniform", "shinyness=3"}}); },
+                fails_with<UsageError>("did you mean 'shininess'"));
+    EXPECT_THAT([&] { render({{"fragment", lit}, {"uniform", "shininess=3,4"}}); },
+                fails_with<UsageError>("does not take 2 numbers"));
     EXPECT_THAT([&] { render({{"uniform", "3"}}); }, fails_with<UsageError>("--uniform: expected NAME=VALUE"));
     EXPECT_THAT([&] { render({{"uniform", "a=3"}}); }, fails_with<UsageError>("no shader has a uniform 'a'"));
     EXPECT_THAT([&] { render({{"post", "absent.frag"}}); }, fails_with("absent.frag"));
-    EXPECT_THAT([&] { render({{"post", examples / "glow.frag"}}); }, fails_with("the sampler 'blurred' has no texture"));
+    EXPECT_THAT([&] { render({{"post", examples / "glow.frag"}}); },
+                fails_with("the sampler 'blurred' has no texture"));
 }
 
 }  // namespace

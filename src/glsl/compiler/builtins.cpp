@@ -72,49 +72,95 @@ Term tanh(const Term& x) {
 Term call_for_scalars(std::uint32_t function, const Term& x, const Term& y, const Term& z) {
     constexpr double degree = std::numbers::pi / 180;
     switch (function) {
-        case GLSLstd450Round: case GLSLstd450RoundEven: return round(x);
-        case GLSLstd450Trunc: return intrinsic("llvm.trunc", x);
-        case GLSLstd450Floor: return floor(x);
-        case GLSLstd450Ceil: return intrinsic("llvm.ceil", x);
-        case GLSLstd450Fract: return x - floor(x);
-        case GLSLstd450FAbs: case GLSLstd450SAbs: return abs(x);
-        case GLSLstd450FSign: case GLSLstd450SSign: return select(x > 0, 1, select(x < 0, -1, Term(0).like(x)));
-        case GLSLstd450FMin: case GLSLstd450SMin: return min(x, y);
-        case GLSLstd450FMax: case GLSLstd450SMax: return max(x, y);
-        case GLSLstd450FClamp: case GLSLstd450SClamp: return clamp(x, y, z);
-        case GLSLstd450UMin: return unsigned_min(x, y);
-        case GLSLstd450UMax: return unsigned_max(x, y);
-        case GLSLstd450UClamp: return unsigned_min(unsigned_max(x, y), z);
+        case GLSLstd450Round:
+        case GLSLstd450RoundEven:
+            return round(x);
+        case GLSLstd450Trunc:
+            return intrinsic("llvm.trunc", x);
+        case GLSLstd450Floor:
+            return floor(x);
+        case GLSLstd450Ceil:
+            return intrinsic("llvm.ceil", x);
+        case GLSLstd450Fract:
+            return x - floor(x);
+        case GLSLstd450FAbs:
+        case GLSLstd450SAbs:
+            return abs(x);
+        case GLSLstd450FSign:
+        case GLSLstd450SSign:
+            return select(x > 0, 1, select(x < 0, -1, Term(0).like(x)));
+        case GLSLstd450FMin:
+        case GLSLstd450SMin:
+            return min(x, y);
+        case GLSLstd450FMax:
+        case GLSLstd450SMax:
+            return max(x, y);
+        case GLSLstd450FClamp:
+        case GLSLstd450SClamp:
+            return clamp(x, y, z);
+        case GLSLstd450UMin:
+            return unsigned_min(x, y);
+        case GLSLstd450UMax:
+            return unsigned_max(x, y);
+        case GLSLstd450UClamp:
+            return unsigned_min(unsigned_max(x, y), z);
         // This form gives either end exactly.
-        case GLSLstd450FMix: return multiply_add(y, z, multiply_add(-x, z, x));
-        case GLSLstd450Step: return select(y < x, 0, 1);
-        case GLSLstd450SmoothStep: return smoothstep(x, y, z);
-        case GLSLstd450Fma: return multiply_add(x, y, z);
+        case GLSLstd450FMix:
+            return multiply_add(y, z, multiply_add(-x, z, x));
+        case GLSLstd450Step:
+            return select(y < x, 0, 1);
+        case GLSLstd450SmoothStep:
+            return smoothstep(x, y, z);
+        case GLSLstd450Fma:
+            return multiply_add(x, y, z);
 
-        case GLSLstd450Radians: return x * degree;
-        case GLSLstd450Degrees: return x * (1 / degree);
-        case GLSLstd450Sin: return sin(x);
-        case GLSLstd450Cos: return cos(x);
-        case GLSLstd450Tan: return sin(x) / cos(x);
-        case GLSLstd450Asin: return atan2(x, cosine_from_sine(x));
-        case GLSLstd450Acos: return atan2(cosine_from_sine(x), x);
-        case GLSLstd450Atan: return atan2(x, Term(1).like(x));
-        case GLSLstd450Atan2: return atan2(x, y);
-        case GLSLstd450Sinh: return (exp(x) - exp(-x)) * 0.5;
-        case GLSLstd450Cosh: return (exp(x) + exp(-x)) * 0.5;
-        case GLSLstd450Tanh: return tanh(x);
-        case GLSLstd450Asinh: return select(x < 0, -1, 1) * log(abs(x) + sqrt(x * x + 1));
-        case GLSLstd450Acosh: return log(x + sqrt(x * x - 1));
-        case GLSLstd450Atanh: return log((1 + x) / (1 - x)) * 0.5;
+        case GLSLstd450Radians:
+            return x * degree;
+        case GLSLstd450Degrees:
+            return x * (1 / degree);
+        case GLSLstd450Sin:
+            return sin(x);
+        case GLSLstd450Cos:
+            return cos(x);
+        case GLSLstd450Tan:
+            return sin(x) / cos(x);
+        case GLSLstd450Asin:
+            return atan2(x, cosine_from_sine(x));
+        case GLSLstd450Acos:
+            return atan2(cosine_from_sine(x), x);
+        case GLSLstd450Atan:
+            return atan2(x, Term(1).like(x));
+        case GLSLstd450Atan2:
+            return atan2(x, y);
+        case GLSLstd450Sinh:
+            return (exp(x) - exp(-x)) * 0.5;
+        case GLSLstd450Cosh:
+            return (exp(x) + exp(-x)) * 0.5;
+        case GLSLstd450Tanh:
+            return tanh(x);
+        case GLSLstd450Asinh:
+            return select(x < 0, -1, 1) * log(abs(x) + sqrt(x * x + 1));
+        case GLSLstd450Acosh:
+            return log(x + sqrt(x * x - 1));
+        case GLSLstd450Atanh:
+            return log((1 + x) / (1 - x)) * 0.5;
 
-        case GLSLstd450Pow: return pow(x, y);
-        case GLSLstd450Exp: return exp(x);
-        case GLSLstd450Log: return log(x);
-        case GLSLstd450Exp2: return exp2(x);
-        case GLSLstd450Log2: return log2(x);
-        case GLSLstd450Sqrt: return sqrt(x);
-        case GLSLstd450InverseSqrt: return 1 / sqrt(x);
-        default: fail("this function is not in GLSL 330");
+        case GLSLstd450Pow:
+            return pow(x, y);
+        case GLSLstd450Exp:
+            return exp(x);
+        case GLSLstd450Log:
+            return log(x);
+        case GLSLstd450Exp2:
+            return exp2(x);
+        case GLSLstd450Log2:
+            return log2(x);
+        case GLSLstd450Sqrt:
+            return sqrt(x);
+        case GLSLstd450InverseSqrt:
+            return 1 / sqrt(x);
+        default:
+            fail("this function is not in GLSL 330");
     }
 }
 
@@ -135,19 +181,30 @@ Terms call_builtin(std::uint32_t function, Operands operands) {
     const Terms& b = operands[std::min<std::size_t>(1, operands.size() - 1)].terms;
     const Terms& c = operands.back().terms;
     switch (function) {
-        case GLSLstd450Length: return {length(a)};
-        case GLSLstd450Distance: return {length(plus_scaled(a, b, -1))};
-        case GLSLstd450Normalize: return scaled(a, 1 / length(a));
-        case GLSLstd450Cross: return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-        case GLSLstd450FaceForward: return scaled(a, select(dot(c, b) < 0, 1, -1));
-        case GLSLstd450Reflect: return plus_scaled(a, b, dot(a, b) * -2);
-        case GLSLstd450Refract: return refract(a, b, c[0]);
-        case GLSLstd450Determinant: return {determinant(a)};
-        case GLSLstd450MatrixInverse: return inverse(a);
-        case GLSLstd450ModfStruct: return split_fractions(a);
+        case GLSLstd450Length:
+            return {length(a)};
+        case GLSLstd450Distance:
+            return {length(plus_scaled(a, b, -1))};
+        case GLSLstd450Normalize:
+            return scaled(a, 1 / length(a));
+        case GLSLstd450Cross:
+            return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+        case GLSLstd450FaceForward:
+            return scaled(a, select(dot(c, b) < 0, 1, -1));
+        case GLSLstd450Reflect:
+            return plus_scaled(a, b, dot(a, b) * -2);
+        case GLSLstd450Refract:
+            return refract(a, b, c[0]);
+        case GLSLstd450Determinant:
+            return {determinant(a)};
+        case GLSLstd450MatrixInverse:
+            return inverse(a);
+        case GLSLstd450ModfStruct:
+            return split_fractions(a);
         default:
-            return each(operands,
-                        [&](const Term& x, const Term& y, const Term& z) { return call_for_scalars(function, x, y, z); });
+            return each(operands, [&](const Term& x, const Term& y, const Term& z) {
+                return call_for_scalars(function, x, y, z);
+            });
     }
 }
 

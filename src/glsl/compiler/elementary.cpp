@@ -72,7 +72,8 @@ Term log2(const Term& x) {
     const Term mantissa = real_from_bits(bits - (exponent << mantissa_bits));
     const Term ratio = (mantissa - 1) / (mantissa + 1);
     const Term factor = series(ratio * ratio, 4, [](int k) { return 2 / ln2 / (2 * k + 1); });
-    return select(equal(x, 0), -std::numeric_limits<double>::infinity(), multiply_add(ratio, factor, to_real(exponent)));
+    return select(equal(x, 0), -std::numeric_limits<double>::infinity(),
+                  multiply_add(ratio, factor, to_real(exponent)));
 }
 
 Term log(const Term& x) { return log2(x) * ln2; }

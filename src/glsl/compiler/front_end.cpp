@@ -7,13 +7,14 @@
 #include <array>
 
 #include "base/fail.hpp"
+#include "base/files.hpp"
 
 namespace tondo::glsl {
 namespace {
 
 constexpr int default_version = 330;
 constexpr std::size_t max_source_bytes = std::size_t{1} << 20;
-constexpr int max_messages = 10;
+constexpr int max_messages = 3;
 
 EShLanguage language_of(Stage stage) {
     return stage == Stage::vertex ? EShLangVertex : stage == Stage::geometry ? EShLangGeometry : EShLangFragment;
@@ -25,7 +26,7 @@ void erase_all(std::string& text, std::string_view part) {
     }
 }
 
-/// glslang's errors, one a line, as "file:line: message". It lists them as "ERROR: file:line: message".
+/// glslang's errors as "file:line: message". It lists them as "ERROR: file:line: message".
 [[noreturn]] void fail_with_log(std::string_view log, const std::string& name) {
     constexpr std::string_view mark = "ERROR: ";
     std::string messages;
@@ -40,48 +41,66 @@ void erase_all(std::string& text, std::string_view part) {
         erase_all(line, "'' :  ");
         erase_all(line, "'' : ");
         line.erase(line.find_last_not_of(' ') + 1);
-        messages += (count++ > 0 ? "\n" : "") + (line.starts_with(name + ":") ? "" : name + ": ") + line;
+        messages += (count++ > 0 ? "; " : "") + (line.starts_with(name + ":") ? "" : name + ": ") + line;
     }
     throw Error(messages.empty() ? name + ": the shader does not compile" : messages);
 }
 
 /// Deeper nesting would overflow the stack of the compiler, which recurses over the syntax tree.
-void check_size(std::string_view text, const std::string& name) {
+void check_nesting(std::string_view preprocessed, const std::string& name) {
     constexpr int max_depth = 200;
-    constexpr int max_operators = 2000;
-    if (text.size() > max_source_bytes) fail("{}: a shader may have at most {} bytes", name, max_source_bytes);
-    int line = 1;
+    constexpr int max_operators = 3000;
     int depth = 0;
     int operators = 0;
-    for (const char letter : text) {
-        if (letter == '\0') fail("{}:{}: this is not text in ASCII or UTF-8", name, line);
-        if (letter == '\n') ++line;
+    for (const char letter : preprocessed) {
         if (letter == '{') ++depth;
         if (letter == '}') --depth;
-        if (letter == ';' || letter == ',' || letter == '\n') operators = 0;
-        if (std::string_view("+-*/&|?(").find(letter) != std::string_view::npos) ++operators;
-        if (depth > max_depth || operators > max_operators) fail("{}:{}: this is nested too deeply", name, line);
+        if (letter == ';' || letter == ',') operators = 0;
+        if (std::string_view("+-*/%&|^<>=?([.").find(letter) != std::string_view::npos) ++operators;
+        if (depth > max_depth || operators > max_operators)
+            fail("{}: a block or expression is nested too deeply", name);
     }
 }
+
+/// glslang's view of a request, which must outlive it.
+class Unit : public glslang::TShader {
+public:
+    explicit Unit(const CompileRequest& request)
+        : TShader(language_of(request.stage)),
+          text_(std::string(as_text(bytes_of(request.source.text))) + "\n" + request.epilogue + "\n"),
+          prologue_(request.prologue + "\n"),
+          texts_{text_.c_str()},
+          names_{request.source.name.c_str()} {
+        setStringsWithLengthsAndNames(texts_.data(), nullptr, names_.data(), 1);
+        setPreamble(prologue_.c_str());
+    }
+
+private:
+    static std::span<const std::uint8_t> bytes_of(const std::string& text) {
+        return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+    }
+
+    std::string text_, prologue_;
+    std::array<const char*, 1> texts_, names_;
+};
 
 }  // namespace
 
 std::vector<std::uint32_t> spirv_from_glsl(const CompileRequest& request) {
     [[maybe_unused]] static const bool is_initialized = glslang::InitializeProcess();
-    const std::string& name = request.source.name;
-    std::string text = request.source.text + "\n" + request.epilogue + "\n";
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-    check_size(text, name);
+    const auto& [text, name] = request.source;
+    if (text.size() > max_source_bytes) fail("{}: a shader may have at most {} bytes", name, max_source_bytes);
+    if (text.find('\0') != std::string::npos) fail("{}: this is not text in ASCII or UTF-8", name);
 
-    const EShLanguage language = language_of(request.stage);
-    glslang::TShader shader(language);
-    const std::array texts{text.c_str()};
-    const std::array names{name.c_str()};
-    const std::string prologue = request.prologue + "\n";
-    shader.setStringsWithLengthsAndNames(texts.data(), nullptr, names.data(), 1);
-    shader.setPreamble(prologue.c_str());
     // No SPIR-V environment is set: its rules would ask for locations, and refuse older GLSL such as gl_FragColor.
     constexpr EShMessages rules = EShMsgDefault;
+    std::string preprocessed;
+    glslang::TShader::ForbidIncluder no_includes;
+    Unit(request).preprocess(GetDefaultResources(), default_version, ECoreProfile, false, false, rules, &preprocessed,
+                             no_includes);
+    check_nesting(preprocessed, name);
+
+    Unit shader(request);
     if (!shader.parse(GetDefaultResources(), default_version, ECoreProfile, false, false, rules)) {
         fail_with_log(shader.getInfoLog(), name);
     }
@@ -92,9 +111,9 @@ std::vector<std::uint32_t> spirv_from_glsl(const CompileRequest& request) {
     std::vector<std::uint32_t> words;
     spv::SpvBuildLogger logger;
     glslang::SpvOptions options{.generateDebugInfo = true};
-    glslang::GlslangToSpv(*program.getIntermediate(language), words, &logger, &options);
-    if (const std::string log = logger.getAllMessages(); log.find("Missing functionality") != std::string::npos) {
-        fail("{}: the shader uses something that tondo lacks ({})", name, log.substr(0, log.find('\n')));
+    glslang::GlslangToSpv(*program.getIntermediate(shader.getStage()), words, &logger, &options);
+    if (logger.getAllMessages().find("Missing functionality") != std::string::npos) {
+        fail("{}: the shader calls a built-in function that tondo lacks, such as noise1 to noise4 or ftransform", name);
     }
     return words;
 }

@@ -48,17 +48,20 @@ struct Target {
 };
 
 void set_attribute(const Code& code, std::string_view name, std::string_view value) {
-    LLVMAddAttributeAtIndex(code.function, LLVMAttributeFunctionIndex,
-                            LLVMCreateStringAttribute(code.context, name.data(), name.size(), value.data(), value.size()));
+    LLVMAddAttributeAtIndex(
+        code.function, LLVMAttributeFunctionIndex,
+        LLVMCreateStringAttribute(code.context, name.data(), name.size(), value.data(), value.size()));
 }
 
 std::string compile_object(const Code& code, const Target& target) {
     char* problem = nullptr;
     const bool is_broken = LLVMVerifyModule(code.module, LLVMReturnStatusAction, &problem) != 0;
-    if (const std::string report = take_message(problem); is_broken) fail("the compiler wrote unsound code: {}", report);
+    if (const std::string report = take_message(problem); is_broken)
+        fail("the compiler wrote unsound code: {}", report);
 
     LLVMTargetRef architecture = nullptr;
-    if (LLVMGetTargetFromTriple(target.triple.c_str(), &architecture, &problem) != 0) throw Error(take_message(problem));
+    if (LLVMGetTargetFromTriple(target.triple.c_str(), &architecture, &problem) != 0)
+        throw Error(take_message(problem));
     const auto machine =
         owned(LLVMCreateTargetMachine(architecture, target.triple.c_str(), target.processor.c_str(),
                                       target.features.c_str(), LLVMCodeGenLevelLess, LLVMRelocPIC, LLVMCodeModelSmall),
@@ -95,9 +98,9 @@ void load_kernel(const Code& code, Shader& shader) {
     set_attribute(code, "prefer-vector-width", "512");
     set_attribute(code, "min-legal-vector-width", "512");
     within(shader.name, [&] {
-        const std::string recipe =
-            formatted("{} {} {} {} {}\n", LLVM_VERSION_STRING, target.triple, target.processor, target.features, passes) +
-            take_bytes(LLVMWriteBitcodeToMemoryBuffer(code.module));
+        const std::string recipe = formatted("{} {} {} {} {}\n", LLVM_VERSION_STRING, target.triple, target.processor,
+                                             target.features, passes) +
+                                   take_bytes(LLVMWriteBitcodeToMemoryBuffer(code.module));
         link_object(cached_object(recipe, [&] { return compile_object(code, target); }), shader);
     });
 }

@@ -61,12 +61,20 @@ private:
     void list(const Instruction& variable) {
         std::vector<Port>* ports = nullptr;
         switch (variable.operands[0]) {
-            case spv::StorageClassPrivate: return;
-            case spv::StorageClassInput: ports = &shader_.inputs; break;
-            case spv::StorageClassOutput: ports = &shader_.outputs; break;
+            case spv::StorageClassPrivate:
+                return;
+            case spv::StorageClassInput:
+                ports = &shader_.inputs;
+                break;
+            case spv::StorageClassOutput:
+                ports = &shader_.outputs;
+                break;
             case spv::StorageClassUniform:
-            case spv::StorageClassUniformConstant: ports = &shader_.uniforms; break;
-            default: fail("{}: '{}' is not GLSL 330", shader_.name, spirv_.notes(variable.result).name);
+            case spv::StorageClassUniformConstant:
+                ports = &shader_.uniforms;
+                break;
+            default:
+                fail("{}: '{}' is not GLSL 330", shader_.name, spirv_.notes(variable.result).name);
         }
         const std::size_t first_port = ports->size();
         const int slot = add_ports(spirv_, variable, stage_, shader_);

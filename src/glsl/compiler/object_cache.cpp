@@ -30,7 +30,7 @@ bool make_private_folder(const fs::path& folder) {
     std::error_code ignored;
     fs::create_directories(folder.parent_path(), ignored);
     mkdir(folder.c_str(), S_IRWXU);
-    struct stat status {};
+    struct stat status{};
     return stat(folder.c_str(), &status) == 0 && status.st_uid == geteuid() &&
            (status.st_mode & (S_IRWXG | S_IRWXO)) == 0;
 }

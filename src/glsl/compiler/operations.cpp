@@ -39,50 +39,109 @@ Term element_at(const Terms& vector, const Term& index) {
 Term compute_scalar(spv::Op op, const Term& a, const Term& b, const Term& c, Scalar result) {
     const Code& code = a.code();
     switch (op) {
-        case spv::OpFNegate: case spv::OpSNegate: return -a;
-        case spv::OpFAdd: case spv::OpIAdd: return a + b;
-        case spv::OpFSub: case spv::OpISub: return a - b;
-        case spv::OpFMul: case spv::OpIMul: case spv::OpVectorTimesScalar: case spv::OpMatrixTimesScalar: return a * b;
-        case spv::OpFDiv: case spv::OpSDiv: return a / b;
-        case spv::OpUDiv: return unsigned_divide(a, b);
-        case spv::OpFMod: return a - b * floor(a / b);
+        case spv::OpFNegate:
+        case spv::OpSNegate:
+            return -a;
+        case spv::OpFAdd:
+        case spv::OpIAdd:
+            return a + b;
+        case spv::OpFSub:
+        case spv::OpISub:
+            return a - b;
+        case spv::OpFMul:
+        case spv::OpIMul:
+        case spv::OpVectorTimesScalar:
+        case spv::OpMatrixTimesScalar:
+            return a * b;
+        case spv::OpFDiv:
+        case spv::OpSDiv:
+            return a / b;
+        case spv::OpUDiv:
+            return unsigned_divide(a, b);
+        case spv::OpFMod:
+            return a - b * floor(a / b);
         // GLSL leaves the sign of a remainder open; this is C's.
-        case spv::OpSMod: case spv::OpSRem: return a - b * (a / b);
-        case spv::OpUMod: return a - b * unsigned_divide(a, b);
+        case spv::OpSMod:
+        case spv::OpSRem:
+            return a - b * (a / b);
+        case spv::OpUMod:
+            return a - b * unsigned_divide(a, b);
 
-        case spv::OpBitwiseAnd: case spv::OpLogicalAnd: return a & b;
-        case spv::OpBitwiseOr: case spv::OpLogicalOr: return a | b;
-        case spv::OpBitwiseXor: return a ^ b;
-        case spv::OpNot: case spv::OpLogicalNot: return ~a;
-        case spv::OpShiftLeftLogical: return a << b;
-        case spv::OpShiftRightArithmetic: return a >> b;
-        case spv::OpShiftRightLogical: return unsigned_shift_right(a, b);
+        case spv::OpBitwiseAnd:
+        case spv::OpLogicalAnd:
+            return a & b;
+        case spv::OpBitwiseOr:
+        case spv::OpLogicalOr:
+            return a | b;
+        case spv::OpBitwiseXor:
+            return a ^ b;
+        case spv::OpNot:
+        case spv::OpLogicalNot:
+            return ~a;
+        case spv::OpShiftLeftLogical:
+            return a << b;
+        case spv::OpShiftRightArithmetic:
+            return a >> b;
+        case spv::OpShiftRightLogical:
+            return unsigned_shift_right(a, b);
 
-        case spv::OpFOrdEqual: case spv::OpIEqual: case spv::OpLogicalEqual: return equal(a, b);
-        case spv::OpFUnordNotEqual: case spv::OpINotEqual: case spv::OpLogicalNotEqual: return ~equal(a, b);
-        case spv::OpFOrdLessThan: case spv::OpSLessThan: return a < b;
-        case spv::OpFOrdGreaterThan: case spv::OpSGreaterThan: return a > b;
-        case spv::OpFOrdLessThanEqual: case spv::OpSLessThanEqual: return a <= b;
-        case spv::OpFOrdGreaterThanEqual: case spv::OpSGreaterThanEqual: return a >= b;
-        case spv::OpULessThan: return unsigned_less(a, b);
-        case spv::OpUGreaterThan: return unsigned_less(b, a);
-        case spv::OpULessThanEqual: return ~unsigned_less(b, a);
-        case spv::OpUGreaterThanEqual: return ~unsigned_less(a, b);
-        case spv::OpIsNan: return ~equal(a, a);
-        case spv::OpIsInf: return equal(abs(a), std::numeric_limits<double>::infinity());
-        case spv::OpSelect: return select(a, b, c);
+        case spv::OpFOrdEqual:
+        case spv::OpIEqual:
+        case spv::OpLogicalEqual:
+            return equal(a, b);
+        case spv::OpFUnordNotEqual:
+        case spv::OpINotEqual:
+        case spv::OpLogicalNotEqual:
+            return ~equal(a, b);
+        case spv::OpFOrdLessThan:
+        case spv::OpSLessThan:
+            return a < b;
+        case spv::OpFOrdGreaterThan:
+        case spv::OpSGreaterThan:
+            return a > b;
+        case spv::OpFOrdLessThanEqual:
+        case spv::OpSLessThanEqual:
+            return a <= b;
+        case spv::OpFOrdGreaterThanEqual:
+        case spv::OpSGreaterThanEqual:
+            return a >= b;
+        case spv::OpULessThan:
+            return unsigned_less(a, b);
+        case spv::OpUGreaterThan:
+            return unsigned_less(b, a);
+        case spv::OpULessThanEqual:
+            return ~unsigned_less(b, a);
+        case spv::OpUGreaterThanEqual:
+            return ~unsigned_less(a, b);
+        case spv::OpIsNan:
+            return ~equal(a, a);
+        case spv::OpIsInf:
+            return equal(abs(a), std::numeric_limits<double>::infinity());
+        case spv::OpSelect:
+            return select(a, b, c);
 
-        case spv::OpConvertFToS: return to_integer(a);
-        case spv::OpConvertFToU: return select(a < 0, to_integer(a), a.cast(LLVMFPToUI, code.integer));
-        case spv::OpConvertSToF: return to_real(a);
-        case spv::OpConvertUToF: return a.cast(LLVMUIToFP, code.real);
-        case spv::OpBitcast: return result == Scalar::real ? real_from_bits(a) : bits_of(a);
-        case spv::OpCopyObject: case spv::OpImage: return a;
+        case spv::OpConvertFToS:
+            return to_integer(a);
+        case spv::OpConvertFToU:
+            return select(a < 0, to_integer(a), a.cast(LLVMFPToUI, code.integer));
+        case spv::OpConvertSToF:
+            return to_real(a);
+        case spv::OpConvertUToF:
+            return a.cast(LLVMUIToFP, code.real);
+        case spv::OpBitcast:
+            return result == Scalar::real ? real_from_bits(a) : bits_of(a);
+        case spv::OpCopyObject:
+        case spv::OpImage:
+            return a;
 
-        case spv::OpDPdx: return per_x(a);
-        case spv::OpDPdy: return per_y(a);
-        case spv::OpFwidth: return abs(per_x(a)) + abs(per_y(a));
-        default: fail("this is not in GLSL 330 (SPIR-V instruction {})", static_cast<int>(op));
+        case spv::OpDPdx:
+            return per_x(a);
+        case spv::OpDPdy:
+            return per_y(a);
+        case spv::OpFwidth:
+            return abs(per_x(a)) + abs(per_y(a));
+        default:
+            fail("this is not in GLSL 330 (SPIR-V instruction {})", static_cast<int>(op));
     }
 }
 
@@ -100,15 +159,23 @@ Terms compute(spv::Op op, Operands operands, const Type& result) {
     const Terms& b = operands.back().terms;
     Terms terms;
     switch (op) {
-        case spv::OpDot: return {dot(a, b)};
-        case spv::OpVectorTimesMatrix: return matrix_product(a, b, a.size());
-        case spv::OpMatrixTimesVector: return matrix_product(a, b, b.size());
-        case spv::OpMatrixTimesMatrix: return matrix_product(a, b, b.size() / result.length);
-        case spv::OpOuterProduct: return matrix_product(a, b, 1);
-        case spv::OpTranspose: return transposed(a, result.length);
-        case spv::OpVectorExtractDynamic: return {element_at(a, b[0])};
+        case spv::OpDot:
+            return {dot(a, b)};
+        case spv::OpVectorTimesMatrix:
+            return matrix_product(a, b, a.size());
+        case spv::OpMatrixTimesVector:
+            return matrix_product(a, b, b.size());
+        case spv::OpMatrixTimesMatrix:
+            return matrix_product(a, b, b.size() / result.length);
+        case spv::OpOuterProduct:
+            return matrix_product(a, b, 1);
+        case spv::OpTranspose:
+            return transposed(a, result.length);
+        case spv::OpVectorExtractDynamic:
+            return {element_at(a, b[0])};
         case spv::OpVectorInsertDynamic:
-            for (int at = 0; at < std::ssize(a); ++at) terms.push_back(select(equal(b[0], at), operands[1].terms[0], a[at]));
+            for (int at = 0; at < std::ssize(a); ++at)
+                terms.push_back(select(equal(b[0], at), operands[1].terms[0], a[at]));
             return terms;
         case spv::OpCompositeConstruct:
             for (const Operand& part : operands) terms.insert(terms.end(), part.terms.begin(), part.terms.end());

@@ -137,21 +137,44 @@ int add_ports(const Spirv& spirv, const Instruction& variable, Stage stage, Shad
 void read_modes(const Spirv& spirv, Shader& shader) {
     for (const Instruction& mode : spirv.modes()) {
         switch (mode.operands[1]) {
-            case spv::ExecutionModeOriginUpperLeft: shader.has_origin_at_top = true; break;
-            case spv::ExecutionModePixelCenterInteger: shader.has_whole_pixel_centers = true; break;
-            case spv::ExecutionModeInputPoints: shader.input_corners = 1; break;
-            case spv::ExecutionModeInputLines: shader.input_corners = 2; break;
-            case spv::ExecutionModeTriangles: shader.input_corners = 3; break;
-            case spv::ExecutionModeInputLinesAdjacency: shader.input_corners = 4; break;
-            case spv::ExecutionModeInputTrianglesAdjacency: shader.input_corners = 6; break;
-            case spv::ExecutionModeOutputPoints: shader.output_corners = 1; break;
-            case spv::ExecutionModeOutputLineStrip: shader.output_corners = 2; break;
-            case spv::ExecutionModeOutputTriangleStrip: shader.output_corners = 3; break;
-            case spv::ExecutionModeOutputVertices: shader.max_vertices = static_cast<int>(mode.operands[2]); break;
+            case spv::ExecutionModeOriginUpperLeft:
+                shader.has_origin_at_top = true;
+                break;
+            case spv::ExecutionModePixelCenterInteger:
+                shader.has_whole_pixel_centers = true;
+                break;
+            case spv::ExecutionModeInputPoints:
+                shader.input_corners = 1;
+                break;
+            case spv::ExecutionModeInputLines:
+                shader.input_corners = 2;
+                break;
+            case spv::ExecutionModeTriangles:
+                shader.input_corners = 3;
+                break;
+            case spv::ExecutionModeInputLinesAdjacency:
+                shader.input_corners = 4;
+                break;
+            case spv::ExecutionModeInputTrianglesAdjacency:
+                shader.input_corners = 6;
+                break;
+            case spv::ExecutionModeOutputPoints:
+                shader.output_corners = 1;
+                break;
+            case spv::ExecutionModeOutputLineStrip:
+                shader.output_corners = 2;
+                break;
+            case spv::ExecutionModeOutputTriangleStrip:
+                shader.output_corners = 3;
+                break;
+            case spv::ExecutionModeOutputVertices:
+                shader.max_vertices = static_cast<int>(mode.operands[2]);
+                break;
             case spv::ExecutionModeInvocations:
                 if (mode.operands[2] > 1) fail("{}: 'invocations' is not in GLSL 330", shader.name);
                 break;
-            default: break;
+            default:
+                break;
         }
     }
 }

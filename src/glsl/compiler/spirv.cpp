@@ -65,17 +65,35 @@ void Spirv::read(const Instruction& instruction) {
     const std::span<const std::uint32_t> operands = instruction.operands;
     std::vector<std::uint32_t>& value = entries_[instruction.result].constant;
     switch (instruction.op) {
-        case spv::OpEntryPoint: main_ = operands[1]; break;
-        case spv::OpExecutionMode: modes_.push_back(instruction); break;
-        case spv::OpName: entries_[operands[0]].notes.name = text_of(operands.subspan(1)); break;
-        case spv::OpMemberName: member_notes(operands[0], operands[1]).name = text_of(operands.subspan(2)); break;
-        case spv::OpDecorate: decorate(entries_[operands[0]].notes, operands.subspan(1)); break;
-        case spv::OpMemberDecorate: decorate(member_notes(operands[0], operands[1]), operands.subspan(2)); break;
-        case spv::OpConstant: value = {operands[0]}; break;
-        case spv::OpConstantTrue: value = {1}; break;
+        case spv::OpEntryPoint:
+            main_ = operands[1];
+            break;
+        case spv::OpExecutionMode:
+            modes_.push_back(instruction);
+            break;
+        case spv::OpName:
+            entries_[operands[0]].notes.name = text_of(operands.subspan(1));
+            break;
+        case spv::OpMemberName:
+            member_notes(operands[0], operands[1]).name = text_of(operands.subspan(2));
+            break;
+        case spv::OpDecorate:
+            decorate(entries_[operands[0]].notes, operands.subspan(1));
+            break;
+        case spv::OpMemberDecorate:
+            decorate(member_notes(operands[0], operands[1]), operands.subspan(2));
+            break;
+        case spv::OpConstant:
+            value = {operands[0]};
+            break;
+        case spv::OpConstantTrue:
+            value = {1};
+            break;
         case spv::OpConstantFalse:
         case spv::OpConstantNull:
-        case spv::OpUndef: value.resize(type(instruction.type).words()); break;
+        case spv::OpUndef:
+            value.resize(type(instruction.type).words());
+            break;
         case spv::OpConstantComposite:
             for (const Id part : operands) value.insert(value.end(), constant(part).begin(), constant(part).end());
             break;
@@ -98,8 +116,11 @@ void Spirv::read_type(const Instruction& instruction) {
         }
     };
     switch (instruction.op) {
-        case spv::OpTypeVoid: break;
-        case spv::OpTypeBool: made.scalars = {Scalar::boolean}; break;
+        case spv::OpTypeVoid:
+            break;
+        case spv::OpTypeBool:
+            made.scalars = {Scalar::boolean};
+            break;
         case spv::OpTypeInt:
         case spv::OpTypeFloat:
             if (operands[0] != 32) fail("{}: numbers of {} bits are not supported", source_name_, operands[0]);
@@ -120,10 +141,17 @@ void Spirv::read_type(const Instruction& instruction) {
             made.members.resize(operands.size());
             for (const Id member : operands) append(member);
             break;
-        case spv::OpTypeImage: read_sampler_type(instruction, made); break;
-        case spv::OpTypeSampledImage: made = type(operands[0]); break;
-        case spv::OpTypePointer: made.parts = {operands[1]}; break;
-        default: fail("{}: the shader uses a type that GLSL 330 lacks", source_name_);
+        case spv::OpTypeImage:
+            read_sampler_type(instruction, made);
+            break;
+        case spv::OpTypeSampledImage:
+            made = type(operands[0]);
+            break;
+        case spv::OpTypePointer:
+            made.parts = {operands[1]};
+            break;
+        default:
+            fail("{}: the shader uses a type that GLSL 330 lacks", source_name_);
     }
 }
 

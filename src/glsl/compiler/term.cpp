@@ -135,7 +135,8 @@ Term from_lane(const Term& x, int set, int clear) {
 
 Term lane_bits(const Term& mask) {
     const Code& code = mask.code();
-    LLVMValueRef bits = LLVMBuildBitCast(code.builder, mask.value(), LLVMIntTypeInContext(code.context, code.lanes), "");
+    LLVMValueRef bits =
+        LLVMBuildBitCast(code.builder, mask.value(), LLVMIntTypeInContext(code.context, code.lanes), "");
     return {code, LLVMBuildZExtOrBitCast(code.builder, bits, code.integer, "")};
 }
 

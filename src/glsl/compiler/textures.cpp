@@ -11,7 +11,9 @@ namespace {
 /// The eight sampling instructions are numbered so that each of these is one bit of the distance from the first.
 enum SamplingBit : std::uint8_t { explicit_level = 1, compares = 2, projects = 4 };
 
-bool is_sampling(spv::Op op) { return op >= spv::OpImageSampleImplicitLod && op <= spv::OpImageSampleProjDrefExplicitLod; }
+bool is_sampling(spv::Op op) {
+    return op >= spv::OpImageSampleImplicitLod && op <= spv::OpImageSampleProjDrefExplicitLod;
+}
 bool has(spv::Op op, SamplingBit bit) { return is_sampling(op) && ((op - spv::OpImageSampleImplicitLod) & bit) != 0; }
 
 /// The optional operands, which follow a word with one bit for each.

@@ -84,17 +84,28 @@ Id Translator::write_ending(Id label, const Instruction* ending, Id stop) {
     const std::span<const std::uint32_t> words = ending->operands;
     const Instruction& merge = *(ending - 1);
     switch (ending->op) {
-        case spv::OpBranch: follow_edge(label, words[0]); return words[0];
-        case spv::OpSwitch: return write_switch(label, *ending, merge.operands[0]);
+        case spv::OpBranch:
+            follow_edge(label, words[0]);
+            return words[0];
+        case spv::OpSwitch:
+            return write_switch(label, *ending, merge.operands[0]);
         case spv::OpBranchConditional:
             if (merge.op == spv::OpSelectionMerge) return write_if(label, *ending, merge.operands[0]);
             // The test of a loop, which leaves it if the condition is false.
-            flow_.branch(operand(words[0]).terms[0], {[] {}, true}, {[&] { write_region(label, words[2], stop); }, true});
+            flow_.branch(operand(words[0]).terms[0], {[] {}, true},
+                         {[&] { write_region(label, words[2], stop); }, true});
             return words[1];
-        case spv::OpReturnValue: store(function_, words[0]); [[fallthrough]];
-        case spv::OpReturn: flow_.jump(*flow_.depth_of_label(function_)); return 0;
-        case spv::OpKill: hooks_.discard(); return 0;
-        default: return 0;
+        case spv::OpReturnValue:
+            store(function_, words[0]);
+            [[fallthrough]];
+        case spv::OpReturn:
+            flow_.jump(*flow_.depth_of_label(function_));
+            return 0;
+        case spv::OpKill:
+            hooks_.discard();
+            return 0;
+        default:
+            return 0;
     }
 }
 
@@ -116,7 +127,8 @@ Arm Translator::arm(Id from, Id label, Id stop) {
     const bool goes_no_further = ending->op == spv::OpBranch
                                      ? ending->operands[0] == stop || flow_.depth_of_label(ending->operands[0])
                                      : ending->op != spv::OpBranchConditional && ending->op != spv::OpSwitch;
-    const bool is_brief = goes_no_further && ending - first <= longest_brief_arm && std::all_of(first, ending, is_cheap);
+    const bool is_brief =
+        goes_no_further && ending - first <= longest_brief_arm && std::all_of(first, ending, is_cheap);
     return {[=, this] { write_region(from, label, stop); }, label == stop || is_brief};
 }
 

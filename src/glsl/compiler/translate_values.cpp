@@ -80,13 +80,18 @@ Terms Translator::evaluate(const Instruction& instruction) {
         return textures_.write(instruction, [&](Id id) { return operand(id); });
     }
     switch (op) {
-        case spv::OpLoad: return variables_.load(pointers_[words[0]]);
-        case spv::OpPhi: return variables_.load(pointers_[instruction.result]);
-        case spv::OpFunctionCall: return call(words[0], words.subspan(1));
-        case spv::OpExtInst: return call_builtin(words[1], operands(words.subspan(2)));
+        case spv::OpLoad:
+            return variables_.load(pointers_[words[0]]);
+        case spv::OpPhi:
+            return variables_.load(pointers_[instruction.result]);
+        case spv::OpFunctionCall:
+            return call(words[0], words.subspan(1));
+        case spv::OpExtInst:
+            return call_builtin(words[1], operands(words.subspan(2)));
         case spv::OpCompositeExtract:
         case spv::OpCompositeInsert:
-        case spv::OpVectorShuffle: return rearrange(instruction);
+        case spv::OpVectorShuffle:
+            return rearrange(instruction);
         default:
             if (instruction.type == 0 || words.empty() || (op >= spv::OpImageGather && op <= spv::OpImageWrite)) {
                 fail("this is not in GLSL 330");
@@ -110,18 +115,28 @@ void Translator::write_instruction(const Instruction& instruction) {
     switch (instruction.op) {
         case spv::OpUndef:
         case spv::OpLoopMerge:
-        case spv::OpSelectionMerge: break;
-        case spv::OpVariable: declare(instruction); break;
-        case spv::OpStore: store(words[0], words[1]); break;
-        case spv::OpEmitVertex: hooks_.emit_vertex(); break;
-        case spv::OpEndPrimitive: hooks_.end_primitive(); break;
+        case spv::OpSelectionMerge:
+            break;
+        case spv::OpVariable:
+            declare(instruction);
+            break;
+        case spv::OpStore:
+            store(words[0], words[1]);
+            break;
+        case spv::OpEmitVertex:
+            hooks_.emit_vertex();
+            break;
+        case spv::OpEndPrimitive:
+            hooks_.end_primitive();
+            break;
         case spv::OpAccessChain:
             bind(instruction.result, pointers_[words[0]]);
             for (const Operand& index : operands(words.subspan(1))) {
                 bind(instruction.result, variables_.element(pointers_[instruction.result], index.terms[0]));
             }
             break;
-        default: values_[instruction.result] = evaluate(instruction);
+        default:
+            values_[instruction.result] = evaluate(instruction);
     }
     operation_count_ += std::max(static_cast<int>(values_[instruction.result].size()), 1);
     if (operation_count_ > max_operations) {

@@ -35,7 +35,8 @@ Pointer Variables::external(Id type, LLVMValueRef memory, bool is_varying) {
 }
 
 Pointer Variables::constant(Id type, std::span<const std::uint32_t> words) {
-    LLVMValueRef table = LLVMConstDataArray(code_.integer, reinterpret_cast<const char*>(words.data()), words.size_bytes());
+    LLVMValueRef table =
+        LLVMConstDataArray(code_.integer, reinterpret_cast<const char*>(words.data()), words.size_bytes());
     LLVMValueRef global = LLVMAddGlobal(code_.module, LLVMTypeOf(table), "table");
     LLVMSetInitializer(global, table);
     LLVMSetGlobalConstant(global, 1);
@@ -146,7 +147,8 @@ void Variables::store(const Pointer& pointer, const Terms& value) {
     if (variable.is_external) fail("this variable is read-only");
     note_use(pointer);
     const bool is_partial = note_write(variable, value.size() == variable.is_word_used.size());
-    if (std::ranges::any_of(value, &Term::is_varying) || (pointer.moving_offset && pointer.moving_offset->is_varying())) {
+    if (std::ranges::any_of(value, &Term::is_varying) ||
+        (pointer.moving_offset && pointer.moving_offset->is_varying())) {
         set_varying(variable);
     }
     for (int word = 0; const Term& given : value) {

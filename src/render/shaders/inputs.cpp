@@ -60,15 +60,17 @@ ShaderSource full_screen_vertex_shader(const ShaderSource& fragment) {
     std::string assignments;
     const std::shared_ptr<const glsl::Shader> shader = gl::compile_stage(fragment, glsl::Stage::fragment);
     for (const glsl::Port& input : shader->inputs) {
-        if (glsl::type_name(input) != "vec2" || input.name.starts_with("gl_") || input.name.find('.') != std::string::npos) {
+        if (glsl::type_name(input) != "vec2" || input.name.starts_with("gl_") ||
+            input.name.find('.') != std::string::npos) {
             continue;
         }
         declarations += formatted("out vec2 {};\n", input.name);
         assignments += formatted("{} = gl_Position.xy / 2.0 + 0.5;\n", input.name);
     }
-    return {formatted("{}void main() {{ gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1);\n{}}}",
-                      declarations, assignments),
-            "the full-screen vertex shader"};
+    return {
+        formatted("{}void main() {{ gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1);\n{}}}",
+                  declarations, assignments),
+        "the full-screen vertex shader"};
 }
 
 void draw_full_screen(gl::Context& context, const gl::Framebuffer& framebuffer, const gl::Program& program) {
@@ -141,7 +143,8 @@ void ShaderInputs::offer_frame(gl::Program& program, const ShaderCamera& camera)
     offer(program, "sun", {sun.x, sun.y, sun.z});
     offer(program, "near", {camera.near});
     offer(program, "far", {camera.far});
-    offer(program, "resolution", {static_cast<double>(options_.size.width), static_cast<double>(options_.size.height), 1});
+    offer(program, "resolution",
+          {static_cast<double>(options_.size.width), static_cast<double>(options_.size.height), 1});
     offer(program, "time", {options_.time.value_or(0)});
 }
 

@@ -13,7 +13,8 @@ namespace tondo {
 /// The first stage's port for a uniform that the program reads; null if it reads none of that name.
 const glsl::Port* used_uniform(const gl::Program& program, std::string_view name);
 
-/// A vertex shader for one triangle that covers the viewport. Each `vec2` input of `fragment` runs from 0 to 1 across it.
+/// A vertex shader for one triangle that covers the viewport. Each `vec2` input of `fragment` runs from 0 to 1 across
+/// it.
 ShaderSource full_screen_vertex_shader(const ShaderSource& fragment);
 void draw_full_screen(gl::Context& context, const gl::Framebuffer& framebuffer, const gl::Program& program);
 

@@ -52,8 +52,9 @@ constexpr std::array material_maps{MaterialMap{"base_color_texture", &Material::
 const Material default_material;
 
 gl::Program link_program(const Options& options) {
-    const ShaderSource vertex = options.vertex.empty() ? ShaderSource{standard_vertex_shader, "the standard vertex shader"}
-                                                       : ShaderSource::read(options.vertex);
+    const ShaderSource vertex = options.vertex.empty()
+                                    ? ShaderSource{standard_vertex_shader, "the standard vertex shader"}
+                                    : ShaderSource::read(options.vertex);
     const bool has_geometry = !options.geometry.empty();
     const ShaderSource last = has_geometry ? ShaderSource::read(options.geometry) : vertex;
     const auto standard_fragment = [&] {
@@ -90,7 +91,8 @@ SceneProgram::SceneProgram(const Scene& scene, const Pose& pose, const Options& 
     : scene_(scene),
       inputs_(inputs),
       program_(link_program(options)),
-      settings_{.point_size = static_cast<float>(options.point_size), .line_width = static_cast<float>(options.line_width)},
+      settings_{.point_size = static_cast<float>(options.point_size),
+                .line_width = static_cast<float>(options.line_width)},
       images_(scene.images.size()),
       white_(one_texel({1, 1, 1, 1})),
       flat_normal_(one_texel({0.5F, 0.5F, 1, 1})) {
@@ -98,7 +100,8 @@ SceneProgram::SceneProgram(const Scene& scene, const Pose& pose, const Options& 
     for (int node = 0; node < std::ssize(scene.nodes); ++node) {
         if (scene.nodes[node].mesh != none) add_node(pose, node, shared);
     }
-    std::ranges::stable_partition(items_, [](const Item& item) { return item.material->alpha_mode != AlphaMode::blend; });
+    std::ranges::stable_partition(items_,
+                                  [](const Item& item) { return item.material->alpha_mode != AlphaMode::blend; });
     decode_images();
 }
 
@@ -106,7 +109,8 @@ SceneProgram::SceneProgram(const Scene& scene, const Pose& pose, const Options& 
 std::vector<double> SceneProgram::joints_of(const Pose& pose, int skin) const {
     const glsl::Port* const port = used_uniform(program_, "joint_matrices");
     if (port == nullptr) return {};
-    const std::vector<Transform> joints = skin == none ? std::vector{Transform{}} : joint_matrices(scene_.skins[skin], pose, {});
+    const std::vector<Transform> joints =
+        skin == none ? std::vector{Transform{}} : joint_matrices(scene_.skins[skin], pose, {});
     if (std::cmp_greater(joints.size(), port->elements)) {
         fail("{}: joint_matrices has room for {} joints, but the model has a skin of {}",
              program_.state().vertex().shader->name, port->elements, joints.size());
@@ -173,7 +177,8 @@ void SceneProgram::decode_images() {
         const TextureImage& image = scene_.images[index];
         if (!is_needed[index]) return;
         images_[index] = within(image.name, [&] {
-            return image.encoded.bytes.empty() ? gl::Texture(image.pixels) : gl::Texture(decode_image(image.encoded.bytes));
+            return image.encoded.bytes.empty() ? gl::Texture(image.pixels)
+                                               : gl::Texture(decode_image(image.encoded.bytes));
         });
     });
 }

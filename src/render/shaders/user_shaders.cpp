@@ -15,7 +15,8 @@ namespace {
 
 /// The geometric passes that a post-processing shader may read, by their names.
 constexpr std::array readable_passes{std::pair{Pass::depth, &Frame::depth}, std::pair{Pass::distance, &Frame::distance},
-                                     std::pair{Pass::normal, &Frame::normal}, std::pair{Pass::position, &Frame::position},
+                                     std::pair{Pass::normal, &Frame::normal},
+                                     std::pair{Pass::position, &Frame::position},
                                      std::pair{Pass::albedo, &Frame::albedo}};
 
 float encoded(float linear) { return static_cast<float>(exact_srgb_from_linear(linear)); }
@@ -25,7 +26,9 @@ void linearize(Image<float>& depths, const ShaderCamera& camera) {
     const auto near = static_cast<float>(camera.near);
     const auto far = static_cast<float>(camera.far);
     for (float& depth : depths.values) {
-        depth = depth == 1 ? 0 : camera.is_orthographic ? mix(near, far, depth) : near * far / mix(near, far, 1 - depth);
+        depth = depth == 1               ? 0
+                : camera.is_orthographic ? mix(near, far, depth)
+                                         : near * far / mix(near, far, 1 - depth);
     }
 }
 
@@ -89,7 +92,8 @@ private:
             named_[output.name] = targets.colors[output.location] =
                 gl::Texture(options_.size, output.is_integer ? gl::Format::rgba32i : gl::Format::rgba32f);
         }
-        if (!targets.colors[0]) fail("{}: the shader writes no colour to location 0", program.state().fragment().shader->name);
+        if (!targets.colors[0])
+            fail("{}: the shader writes no colour to location 0", program.state().fragment().shader->name);
         named_["color"] = targets.colors[0];
         return targets;
     }
@@ -100,15 +104,16 @@ private:
         const auto is_named = [&](const auto& readable) { return name_of(readable.first) == name; };
         if (name != "linear" && std::ranges::none_of(readable_passes, is_named)) return {};
         const bool is_length = name == "depth" || name == "distance";
-        return given_[name] = named_[name] = gl::Texture(options_.size, is_length ? gl::Format::r32f : gl::Format::rgba32f);
+        return given_[name] = named_[name] =
+                   gl::Texture(options_.size, is_length ? gl::Format::r32f : gl::Format::rgba32f);
     }
 
     [[noreturn]] void refuse_sampler(const glsl::Shader& shader, const std::string& name) const {
         std::set<std::string_view> known{"linear"};
         for (const auto& [known_name, texture] : named_) known.insert(known_name);
         for (const auto& [pass, image] : readable_passes) known.insert(name_of(pass));
-        fail("{}: the sampler '{}' has no texture: give it one with --texture, or call it one of: {}", shader.name, name,
-             join(std::vector(known.begin(), known.end()), ", "));
+        fail("{}: the sampler '{}' has no texture: give it one with --texture, or call it one of: {}", shader.name,
+             name, join(std::vector(known.begin(), known.end()), ", "));
     }
 
     void add_post(const ShaderSource& source) {

@@ -10,7 +10,8 @@ namespace tondo {
 /// The colour pass as the options --vertex, --geometry, --fragment and --post make it.
 class UserShaders {
 public:
-    /// Null if the options name no shader. `scene` must outlive the result. Throws `Error` if a shader does not compile.
+    /// Null if the options name no shader. `scene` must outlive the result. Throws `Error` if a shader does not
+    /// compile.
     static std::unique_ptr<UserShaders> make(const Scene& scene, const Pose& pose, const Bounds& bounds,
                                              const Options& options);
     UserShaders() = default;

@@ -22,7 +22,8 @@ std::vector<Assignment<std::string>> split_assignments(std::string_view text, st
             assignments.push_back({std::string(part.substr(0, sign)), std::string(part.substr(sign + 1))});
         }
     }
-    if (assignments.empty() || text.find(",=") != std::string_view::npos) fail<UsageError>("expected {}, not '{}'", form, text);
+    if (assignments.empty() || text.find(",=") != std::string_view::npos)
+        fail<UsageError>("expected {}, not '{}'", form, text);
     return assignments;
 }
 

@@ -78,12 +78,12 @@ gl::VertexArray make_vertex_array(const Primitive& primitive, const glsl::Shader
     gl::VertexArray array{.indices = gl::BufferObject::of(primitive.indices)};
     const auto add = [&]<class T>(Location location, const std::vector<T>& values, const T& otherwise) {
         if (location != position && !reads(location)) return;
-        array.attributes.push_back({.location = location,
-                                    .name = attribute_names[location],
-                                    .buffer = values.empty() ? gl::BufferObject::of(std::array{otherwise})
-                                                             : gl::BufferObject::of(values),
-                                    .components = sizeof(T) / sizeof(float),
-                                    .divisor = values.empty() ? 1 : 0});
+        array.attributes.push_back(
+            {.location = location,
+             .name = attribute_names[location],
+             .buffer = values.empty() ? gl::BufferObject::of(std::array{otherwise}) : gl::BufferObject::of(values),
+             .components = sizeof(T) / sizeof(float),
+             .divisor = values.empty() ? 1 : 0});
     };
     const auto [joint_numbers, joint_weights] = joints_and_weights(primitive);
     add(position, primitive.positions, {});
