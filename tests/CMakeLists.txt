@@ -35,10 +35,14 @@ target_compile_definitions(test_cli PRIVATE TONDO_EXECUTABLE="$<TARGET_FILE:tond
 set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
 add_test(NAME Install.CopiesTheFiles COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
 add_test(NAME Install.TheProgramRuns COMMAND ${prefix}/${CMAKE_INSTALL_BINDIR}/tondo --version)
+add_test(NAME Install.TheProgramFindsItsShaderCompiler
+         COMMAND ${prefix}/${CMAKE_INSTALL_BINDIR}/tondo render ${PROJECT_SOURCE_DIR}/examples/gallery.toml --size 32x16
+                 --fragment ${PROJECT_SOURCE_DIR}/examples/shaders/lit.frag -o ${prefix}/lit.png)
 add_test(NAME Install.AProjectFindsAndUsesTheLibrary
          COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/install consumer
                  --build-generator ${CMAKE_GENERATOR}
                  --build-options -DCMAKE_PREFIX_PATH=${prefix} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
                  --test-command consumer)
 set_tests_properties(Install.CopiesTheFiles PROPERTIES FIXTURES_SETUP installed)
-set_tests_properties(Install.TheProgramRuns Install.AProjectFindsAndUsesTheLibrary PROPERTIES FIXTURES_REQUIRED installed)
+set_tests_properties(Install.TheProgramRuns Install.TheProgramFindsItsShaderCompiler
+                     Install.AProjectFindsAndUsesTheLibrary PROPERTIES FIXTURES_REQUIRED installed ENVIRONMENT TONDO_CACHE=)

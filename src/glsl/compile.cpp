@@ -7,6 +7,7 @@
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
+#include "base/shared_library.hpp"
 #include "glsl/compiler/entry.hpp"
 
 namespace tondo {
@@ -27,10 +28,7 @@ decltype(&tondo_compile_shader) load_compiler() {
     std::filesystem::path path = folder / TONDO_COMPILER_FILE;
     if (const auto other = folder / "../lib" / TONDO_COMPILER_FILE; !exists(path) && exists(other)) path = other;
 
-    void* const module = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    void* const entry = module == nullptr ? nullptr : dlsym(module, "tondo_compile_shader");
-    if (entry == nullptr) fail("cannot load the shader compiler: {}", dlerror());
-    return reinterpret_cast<decltype(&tondo_compile_shader)>(entry);
+    return SharedLibrary(path.c_str()).function<decltype(tondo_compile_shader)>("tondo_compile_shader");
 }
 
 class RecentShaders {

@@ -139,6 +139,7 @@ TEST_F(Shaders, MistakesAreNamed) {
                 fails_with<UsageError>("does not take 2 numbers"));
     EXPECT_THAT([&] { render({{"uniform", "3"}}); }, fails_with<UsageError>("--uniform: expected NAME=VALUE"));
     EXPECT_THAT([&] { render({{"uniform", "a=3"}}); }, fails_with<UsageError>("no shader has a uniform 'a'"));
+    EXPECT_THAT([&] { render({{"fragment", lit}, {"mode", "path"}}); }, fails_with<UsageError>("need --mode raster"));
     EXPECT_THAT([&] { render({{"post", "absent.frag"}}); }, fails_with("absent.frag"));
     EXPECT_THAT([&] { render({{"post", examples / "glow.frag"}}); },
                 fails_with("the sampler 'blurred' has no texture"));

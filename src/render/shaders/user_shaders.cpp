@@ -6,6 +6,7 @@
 #include "image/resample.hpp"
 #include "math/srgb.hpp"
 #include "prepare/environment.hpp"
+#include "render/frame_passes.hpp"
 #include "render/names.hpp"
 #include "render/shaders/scene_program.hpp"
 #include "render/words.hpp"
@@ -18,6 +19,10 @@ constexpr std::array readable_passes{std::pair{Pass::depth, &Frame::depth}, std:
                                      std::pair{Pass::normal, &Frame::normal},
                                      std::pair{Pass::position, &Frame::position},
                                      std::pair{Pass::albedo, &Frame::albedo}};
+
+bool is_asked_for(const Options& options, Pass pass) { return std::ranges::count(chosen_passes(options), PassChoice(pass)) > 0; }
+
+bool draws_scene(const Options& options) { return !options.vertex.empty() || !options.geometry.empty() || !options.fragment.empty(); }
 
 float encoded(float linear) { return static_cast<float>(exact_srgb_from_linear(linear)); }
 
@@ -36,7 +41,7 @@ class ShaderChain final : public UserShaders {
 public:
     ShaderChain(const Scene& scene, const Pose& pose, const Bounds& bounds, const Options& options)
         : options_(options), bounds_(bounds), inputs_(options) {
-        if (!options.vertex.empty() || !options.geometry.empty() || !options.fragment.empty()) {
+        if (draws_scene(options)) {
             scene_.emplace(scene, pose, options, inputs_);
             inputs_.give_options(context_, scene_->program());
             scene_targets_ = add_targets(scene_->program());
@@ -53,7 +58,7 @@ public:
 
     bool needs(Pass pass) const override {
         if (pass == Pass::color) return !scene_;
-        return is_asked_for(pass) || (given_.contains(name_of(pass)) && !(scene_ && pass == Pass::depth));
+        return is_asked_for(options_, pass) || (given_.contains(name_of(pass)) && !(scene_ && pass == Pass::depth));
     }
     ColorForms needed_forms() const override { return {.linear = given_.contains("linear")}; }
 
@@ -83,7 +88,7 @@ private:
         gl::Framebuffer targets;
     };
 
-    bool is_asked_for(Pass pass) const { return std::ranges::count(options_.pass, pass) > 0; }
+    
 
     /// Later shaders read each output by its name, and that of location 0 also as "color".
     gl::Framebuffer add_targets(const gl::Program& program) {
@@ -175,7 +180,7 @@ private:
                 linearize(own_depth_, camera);
             }
             texture->second.write(is_own ? own_depth_ : frame.*image);
-            if (!is_asked_for(pass)) (frame.*image).reshape({}, 0);
+            if (!is_asked_for(options_, pass)) (frame.*image).reshape({}, 0);
         }
     }
 
@@ -196,12 +201,15 @@ private:
 
 std::unique_ptr<UserShaders> UserShaders::make(const Scene& scene, const Pose& pose, const Bounds& bounds,
                                                const Options& options) {
-    if (options.vertex.empty() && options.geometry.empty() && options.fragment.empty() && options.post.empty()) {
+    if (!draws_scene(options) && options.post.empty()) {
         ShaderInputs(options).check_all_given();
         return nullptr;
     }
-    if (std::ranges::count(options.pass, Pass::color) == 0) {
+    if (!is_asked_for(options, Pass::color)) {
         throw UsageError("shaders change only the color pass, and --pass leaves it out");
+    }
+    if (draws_scene(options) && options.mode != Mode::raster) {
+        throw UsageError("--vertex, --geometry and --fragment need --mode raster; --post works in any mode");
     }
     return std::make_unique<ShaderChain>(scene, pose, bounds, options);
 }
