@@ -150,7 +150,7 @@ TEST(Glsl, ErrorsGiveTheFileTheLineAndTheCause) {
     refused(std::string("\xFF\xFE#\0v\0", 6), "test.frag: this is not text");
 }
 
-TEST(Glsl, ShadersThatWouldExhaustMemoryAreRefused) {
+TEST(Glsl, ShadersThatWouldExhaustMemoryAreRefusedSlow) {
     EXPECT_THAT([] { evaluate("float f(float x) { float a[50000]; return a[int(x)]; }"); }, fails_with("at most 8192"));
     EXPECT_THAT([] { evaluate("float f(float x) { float a[2000000000]; return a[0]; }"); },
                 fails_with("at most 65536"));

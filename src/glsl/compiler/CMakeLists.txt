@@ -12,5 +12,11 @@ target_include_directories(tondo_shader_compiler SYSTEM PRIVATE ${LLVM_INCLUDE_D
 target_compile_definitions(tondo_shader_compiler PRIVATE TONDO_ISA="${TONDO_ISA}" SPV_ENABLE_UTILITY_CODE)
 # Its time is spent in LLVM, so it is built for the speed of the build.
 target_compile_options(tondo_shader_compiler PRIVATE -Og)
-set_target_properties(tondo_shader_compiler PROPERTIES OUTPUT_NAME tondo-glsl-${PROJECT_VERSION} UNITY_BUILD ON
-                                                       UNITY_BUILD_BATCH_SIZE 0)
+# glslang has no run-time type information for that check to use.
+target_compile_options(tondo_shader_compiler PRIVATE -fno-sanitize=vptr)
+target_link_options(tondo_shader_compiler PRIVATE LINKER:--no-undefined)
+set_target_properties(tondo_shader_compiler PROPERTIES OUTPUT_NAME tondo-glsl-${PROJECT_VERSION})
+# One unit reads the headers once, as a precompiled header would. Tools that cannot use one need a command a file.
+if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  set_target_properties(tondo_shader_compiler PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endif()

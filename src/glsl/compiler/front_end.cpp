@@ -63,16 +63,18 @@ void check_nesting(std::string_view preprocessed, const std::string& name) {
 }
 
 /// glslang's view of a request, which must outlive it.
-class Unit : public glslang::TShader {
+class Unit {
 public:
+    glslang::TShader shader;
+
     explicit Unit(const CompileRequest& request)
-        : TShader(language_of(request.stage)),
+        : shader(language_of(request.stage)),
           text_(std::string(as_text(bytes_of(request.source.text))) + "\n" + request.epilogue + "\n"),
           prologue_(request.prologue + "\n"),
           texts_{text_.c_str()},
           names_{request.source.name.c_str()} {
-        setStringsWithLengthsAndNames(texts_.data(), nullptr, names_.data(), 1);
-        setPreamble(prologue_.c_str());
+        shader.setStringsWithLengthsAndNames(texts_.data(), nullptr, names_.data(), 1);
+        shader.setPreamble(prologue_.c_str());
     }
 
 private:
@@ -96,11 +98,12 @@ std::vector<std::uint32_t> spirv_from_glsl(const CompileRequest& request) {
     constexpr EShMessages rules = EShMsgDefault;
     std::string preprocessed;
     glslang::TShader::ForbidIncluder no_includes;
-    Unit(request).preprocess(GetDefaultResources(), default_version, ECoreProfile, false, false, rules, &preprocessed,
-                             no_includes);
+    Unit(request).shader.preprocess(GetDefaultResources(), default_version, ECoreProfile, false, false, rules,
+                                    &preprocessed, no_includes);
     check_nesting(preprocessed, name);
 
-    Unit shader(request);
+    Unit unit(request);
+    glslang::TShader& shader = unit.shader;
     if (!shader.parse(GetDefaultResources(), default_version, ECoreProfile, false, false, rules)) {
         fail_with_log(shader.getInfoLog(), name);
     }

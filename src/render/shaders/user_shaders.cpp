@@ -20,9 +20,13 @@ constexpr std::array readable_passes{std::pair{Pass::depth, &Frame::depth}, std:
                                      std::pair{Pass::position, &Frame::position},
                                      std::pair{Pass::albedo, &Frame::albedo}};
 
-bool is_asked_for(const Options& options, Pass pass) { return std::ranges::count(chosen_passes(options), PassChoice(pass)) > 0; }
+bool is_asked_for(const Options& options, Pass pass) {
+    return std::ranges::count(chosen_passes(options), PassChoice(pass)) > 0;
+}
 
-bool draws_scene(const Options& options) { return !options.vertex.empty() || !options.geometry.empty() || !options.fragment.empty(); }
+bool draws_scene(const Options& options) {
+    return !options.vertex.empty() || !options.geometry.empty() || !options.fragment.empty();
+}
 
 float encoded(float linear) { return static_cast<float>(exact_srgb_from_linear(linear)); }
 
@@ -87,8 +91,6 @@ private:
         gl::Program program;
         gl::Framebuffer targets;
     };
-
-    
 
     /// Later shaders read each output by its name, and that of location 0 also as "color".
     gl::Framebuffer add_targets(const gl::Program& program) {
