@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from commands import CHECKOUT
 
-Array = NDArray[Any]
+type Array = NDArray[Any]
 Rectangle = tuple[int, int, int, int]
 
 # In the order of tondo's enumerations. In upper case, most are OpenGL's names.

@@ -6,6 +6,11 @@
 namespace tondo::glsl {
 namespace {
 
+template <Lane Float>
+constexpr int lanes_in = std::same_as<Float, float>    ? 1
+                         : std::same_as<Float, Floats> ? lane_count
+                                                       : twin_lane_count;
+
 constexpr const char* prologue = "vec3 base_color; float roughness, metallic; vec2 uv;";
 
 /// The block is a `ReflectancePoint`, slot for slot.
@@ -25,7 +30,7 @@ void main() {
 
 template <Lane Float>
 ReflectanceFunction<Float>::ReflectanceFunction(const ShaderSource& source)
-    : shader_(compile({source, Stage::fragment, sizeof(Float) / sizeof(float), prologue, epilogue})),
+    : shader_(compile({source, Stage::fragment, lanes_in<Float>, prologue, epilogue})),
       uniforms_(shader_->initial_uniforms) {
     if (shader_->input_slots * sizeof(Float) != sizeof(ReflectancePoint<Float>) || shader_->outputs.size() != 1 ||
         shader_->sampler_count > 0 || shader_->uses_derivatives || shader_->discards) {

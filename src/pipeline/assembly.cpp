@@ -44,7 +44,9 @@ std::size_t size_of(NumberType type) {
 }
 
 Assembly::Assembly(const VertexArray& array, const Draw& draw, std::optional<std::size_t> vertex_limit)
-    : kind_(draw.primitives), corners_(corner_counts.at(std::size_t(kind_))), step_(steps.at(std::size_t(kind_))) {
+    : kind_(draw.primitives),
+      corners_(corner_counts.at(static_cast<std::size_t>(kind_))),
+      step_(steps.at(static_cast<std::size_t>(kind_))) {
     if (array.indices) {
         read_indices(array, draw);
         if (first_vertex_ + vertex_count_ > vertex_limit.value_or(limits::primitive_size)) {

@@ -53,7 +53,7 @@ TONDO_KERNEL void interpolate_words(const Source& source, const Vec3<Floats>& we
                                     const std::array<Link::Word, 4>& words, const VectorSlots& inputs) {
     const auto put = [&](const Link::Word& word, Floats a, Floats b, Floats c) __attribute__((always_inline)) {
         if (word.input_slot == none) return;
-        if (word.interpolation == glsl::Interpolation::smooth) [[likely]] {
+        if (word.interpolation == glsl::Interpolation::smooth) {
             inputs.put(word.input_slot, weighted(weights, a, b, c));
         } else {
             const bool is_flat = word.interpolation == glsl::Interpolation::flat;

@@ -62,7 +62,7 @@ void Binner::end_run() {
 void Binner::add(const ClipTriangle& triangles, Ints element, LaneBits lanes) {
     const LaneBits inside =
         bits_of(needs_no_clipping(triangles[0]) && needs_no_clipping(triangles[1]) && needs_no_clipping(triangles[2]));
-    if ((lanes & ~inside) == 0) [[likely]] {
+    if ((lanes & ~inside) == 0) {
         add_inside(triangles, element, lanes);
     } else {
         add_clipped(triangles, element, lanes & inside, lanes & ~inside);

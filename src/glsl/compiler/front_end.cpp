@@ -41,7 +41,9 @@ void erase_all(std::string& text, std::string_view part) {
         erase_all(line, "'' :  ");
         erase_all(line, "'' : ");
         line.erase(line.find_last_not_of(' ') + 1);
-        messages += (count++ > 0 ? "; " : "") + (line.starts_with(name + ":") ? "" : name + ": ") + line;
+        if (count++ > 0) messages += "; ";
+        if (!line.starts_with(name + ":")) messages += name + ": ";
+        messages += line;
     }
     throw Error(messages.empty() ? name + ": the shader does not compile" : messages);
 }

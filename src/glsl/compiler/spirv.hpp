@@ -81,7 +81,7 @@ private:
 
     void read(const Instruction& instruction);
     void read_type(const Instruction& instruction);
-    void read_sampler_type(const Instruction& instruction, Type& type) const;
+    void read_sampler_type(const Instruction& instruction, Type& made) const;
     Notes& member_notes(Id structure, std::uint32_t member);
 
     std::vector<std::uint32_t> words_;
