@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from commands import CHECKOUT
 
-type Array = NDArray[Any]
+Array: TypeAlias = NDArray[Any]
 Rectangle = tuple[int, int, int, int]
 
 # In the order of tondo's enumerations. In upper case, most are OpenGL's names.
