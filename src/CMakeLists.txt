@@ -29,14 +29,14 @@ tondo_add_folder(image tondo_math JPEG::JPEG libdeflate::libdeflate_shared WebP:
 tondo_add_folder(scene tondo_math)
 tondo_add_folder(formats tondo_scene tondo_image simdjson::simdjson draco::draco meshoptimizer::meshoptimizer)
 tondo_add_folder(shading tondo_image)
-tondo_add_folder(glsl tondo_math ${CMAKE_DL_LIBS})
+tondo_add_folder(glsl tondo_shading ${CMAKE_DL_LIBS})
 add_subdirectory(glsl/compiler)
 add_dependencies(tondo_glsl tondo_shader_compiler)
 set_property(SOURCE glsl/compile.cpp PROPERTY COMPILE_DEFINITIONS
              TONDO_COMPILER_FILE="$<TARGET_FILE_NAME:tondo_shader_compiler>")
-tondo_add_folder(prepare tondo_shading tondo_scene)
+tondo_add_folder(prepare tondo_shading tondo_glsl tondo_scene)
 tondo_add_folder(raster tondo_prepare)
-tondo_add_folder(pipeline tondo_raster tondo_glsl)
+tondo_add_folder(pipeline tondo_raster)
 tondo_add_folder(realtime tondo_raster)
 tondo_add_folder(trace tondo_prepare)
 # These two are loaded only when they are used.

@@ -32,6 +32,27 @@ void add_option(CLI::App& command, const OptionInfo& info, std::vector<Setting>&
     if (info.is_list) option->join(',');
 }
 
+CLI::App& add_bake(CLI::App& app, BakeCommand& command) {
+    CLI::App& bake = *app.add_subcommand("bake", "Makes a normal map for a coarse model from a fine one.");
+    bake.allow_extras(false)->footer("Example: tondo bake low.glb high.ply -o normals.png");
+    bake.add_option("LOW", command.coarse, "The model with few triangles, and UVs.")->required()->type_name("");
+    bake.add_option("HIGH", command.fine, "The detailed one, in the same place.")->required()->type_name("");
+    bake.add_option("-o,--output", command.output, "Where to write the map.")->required()->type_name("PATH");
+    bake.add_option("--size", command.size, "Of the map. Default: 1024x1024.")->type_name("WxH");
+    const auto set_space = [&](const std::string& name) {
+        command.options.space = name == "object" ? NormalSpace::object : NormalSpace::tangent;
+    };
+    bake.add_option_function<std::string>("--space", set_space, "The frame of the normals. Default: tangent.")
+        ->type_name("")
+        ->check(CLI::IsMember({"tangent", "object"}));
+    bake.add_option("--distance", command.options.distance,
+                    "How far to look for the fine surface. Default: 5% of the model's diagonal.")
+        ->type_name("LENGTH");
+    bake.add_option("--margin", command.options.margin, "How many texels each island is continued. Default: 8.")
+        ->type_name("N");
+    return bake;
+}
+
 CLI::App& add_diff(CLI::App& app, DiffCommand& command) {
     CLI::App& diff = *app.add_subcommand("diff", "Prints how two pictures differ, as JSON.");
     diff.allow_extras(false)->footer("Exit status: 0 within the threshold, 1 beyond it or a bad input, 2 bad usage.");
@@ -60,6 +81,8 @@ std::optional<Command> parse_command_line(int count, const char* const* argument
     CLI::App& render = *app.add_subcommand("render", "Renders models and scene files as one scene.");
     render.add_option("INPUT", inputs, "glTF, GLB, PLY, STL or TOML files; - is standard input.")->type_name("");
     for (const OptionInfo& info : describe_options()) add_option(render, info, command.settings);
+    BakeCommand bake_command;
+    const CLI::App& bake = add_bake(app, bake_command);
     DiffCommand diff_command;
     const CLI::App& diff = add_diff(app, diff_command);
 
@@ -72,8 +95,9 @@ std::optional<Command> parse_command_line(int count, const char* const* argument
         throw UsageError(error.what());
     }
     if (const std::vector<std::string> extras = app.remaining(); !extras.empty()) {
-        throw UsageError("unknown command '" + extras.front() + "'; did you mean 'render' or 'diff'?");
+        throw UsageError("unknown command '" + extras.front() + "'; did you mean 'render', 'bake' or 'diff'?");
     }
+    if (bake.parsed()) return bake_command;
     if (diff.parsed()) return diff_command;
     if (!render.parsed()) throw UsageError("no command: try 'tondo render model.glb -o picture.png'");
     for (const std::string& extra : render.remaining()) {

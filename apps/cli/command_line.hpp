@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "tondo/bake.hpp"
 #include "tondo/options.hpp"
 
 namespace tondo::cli {
@@ -21,7 +22,13 @@ struct DiffCommand {
     double threshold = 0;
 };
 
-using Command = std::variant<RenderCommand, DiffCommand>;
+struct BakeCommand {
+    std::filesystem::path coarse, fine, output;
+    std::string size = "1024x1024";
+    BakeOptions options;
+};
+
+using Command = std::variant<RenderCommand, DiffCommand, BakeCommand>;
 
 /// Empty if the arguments ask only for help or the version, which it prints. Throws `UsageError`.
 std::optional<Command> parse_command_line(int count, const char* const* arguments);

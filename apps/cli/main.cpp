@@ -9,6 +9,7 @@
 #include "progress.hpp"
 #include "tondo/diff.hpp"
 #include "tondo/error.hpp"
+#include "tondo/load.hpp"
 #include "tondo/render_job.hpp"
 
 namespace {
@@ -34,12 +35,38 @@ void report(std::string message) {
     std::_Exit(tondo::cli::Progress::was_interrupted() ? interrupted : done);
 }
 
-ExitStatus run(const tondo::cli::DiffCommand& command) {
-    for (const std::filesystem::path& input : {command.first, command.second}) {
-        if (std::error_code missing; std::filesystem::equivalent(command.heat_map, input, missing)) {
+void check_is_no_input(const std::filesystem::path& output, const std::vector<std::filesystem::path>& inputs) {
+    for (const std::filesystem::path& input : inputs) {
+        if (std::error_code missing; std::filesystem::equivalent(output, input, missing)) {
             throw tondo::UsageError(input.string() + ": it is an input, and would be overwritten");
         }
     }
+}
+
+tondo::Scene load_for(const std::filesystem::path& output, const std::filesystem::path& input) {
+    tondo::LoadedScene loaded = tondo::Loader({input}, {}).load();
+    check_is_no_input(output, loaded.files);
+    for (const std::string& warning : loaded.scene.warnings) report("warning: " + warning);
+    return std::move(loaded.scene);
+}
+
+ExitStatus run(const tondo::cli::BakeCommand& command) {
+    tondo::Options parsed;
+    configure(parsed, std::vector<tondo::Setting>{{"size", command.size}});
+    tondo::BakeOptions options = command.options;
+    options.size = parsed.size;
+    tondo::BakedMap map =
+        bake_normals(load_for(command.output, command.coarse), load_for(command.output, command.fine), options);
+    if (map.missed > 0.01) {
+        report("warning: " + std::to_string(std::lround(100 * map.missed)) + "% of the texels found no surface of " +
+               command.fine.string() + "; a larger --distance may help");
+    }
+    tondo::Frame{.normal = std::move(map.normals)}.save(command.output, tondo::Pass::normal);
+    return done;
+}
+
+ExitStatus run(const tondo::cli::DiffCommand& command) {
+    check_is_no_input(command.heat_map, {command.first, command.second});
     const tondo::Difference difference = tondo::compare_pictures(command.first, command.second);
     if (!command.heat_map.empty()) {
         tondo::Frame{.color = tondo::heat_map(difference.errors, command.scale.value_or(difference.max_error))}.save(

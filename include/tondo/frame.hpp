@@ -25,6 +25,10 @@ struct TONDO_API Frame {
     Image<std::uint32_t> id;    ///< The placed object, from 1.
     Image<float> luminance;     ///< CIE Y of `linear`.
     Image<float> chromaticity;  ///< CIE x, y and z of `linear`, which sum to 1; 0 where it is black.
+    Image<float> bright;        ///< Like `linear`: the light above the bloom's threshold.
+    Image<float> roughness, metallic;
+    Image<float> emission;   ///< RGB.
+    Image<float> occlusion;  ///< The share of the sky that is open, by the map and by ambient occlusion.
     std::map<std::string, Image<float>> light_paths;  ///< By name; each is like `linear`.
 
     /// Writes one pass, in the format that the extension or `options.format` names, whole or not at all.

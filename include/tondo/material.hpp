@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
+#include <vector>
 
 #include "tondo/image.hpp"
+#include "tondo/shader.hpp"
 #include "tondo/vector.hpp"
 
 namespace tondo {
@@ -51,7 +54,11 @@ enum class Workflow : std::uint8_t {
     metallic_roughness,
     specular_glossiness,  ///< `base_color` is the diffuse colour; `metallic` and `roughness` are unused.
     unlit,                ///< `base_color` is the radiance.
+    clay,                 ///< An even grey. Only the alpha, the normal map and the occlusion map are used.
 };
+
+/// The frame of a normal map's vectors: the surface's, with +Y up the image, or the mesh's.
+enum class NormalSpace : std::uint8_t { tangent, object };
 
 /// glTF's material model. Colours are linear, and each texture multiplies its factor. The defaults are a light grey
 /// plastic, for files that name no material.
@@ -70,8 +77,9 @@ struct Material {
     float glossiness = 1;
     Texture specular_glossiness_texture;  ///< sRGB specular, and glossiness in alpha.
 
-    Texture normal_texture;  ///< Tangent space, with +Y up the image.
-    float normal_scale = 1;
+    Texture normal_texture;
+    NormalSpace normal_space = NormalSpace::tangent;
+    float normal_scale = 1;  ///< Only in tangent space.
 
     Texture occlusion_texture;  ///< In red.
     float occlusion_strength = 1;
@@ -129,6 +137,16 @@ struct Material {
     float subsurface = 0;
     Vec3f subsurface_radius{0.1F, 0.1F, 0.1F};  ///< The mean free path of each colour, in the world's unit.
 
+    /// Moves the surface along its normal by `displacement_scale` times how far the red channel is above
+    /// `displacement_level`, in the mesh's own unit. The image may also be a 16-bit PNG, HDR or EXR.
+    Texture displacement_texture;
+    float displacement_scale = 0.1F;
+    float displacement_level = 0;
+
+    /// If it has text, it replaces every lobe. See docs/shaders.md.
+    ShaderSource reflectance;
+    std::map<std::string, std::vector<double>> reflectance_uniforms;
+
     AlphaMode alpha_mode = AlphaMode::opaque;
     float alpha_cutoff = 0.5F;
     bool double_sided = true;
@@ -156,7 +174,8 @@ void for_each_texture(MaterialType& material, const Visit& visit) {
                                 &material.sheen_roughness_texture,
                                 &material.iridescence_texture,
                                 &material.iridescence_thickness_texture,
-                                &material.anisotropy_texture}) {
+                                &material.anisotropy_texture,
+                                &material.displacement_texture}) {
         visit(*texture);
     }
 }

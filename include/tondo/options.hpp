@@ -20,10 +20,27 @@ namespace tondo {
 #pragma GCC diagnostic ignored "-Wshadow"
 
 enum class Mode : std::uint8_t { raster, path };
-enum class Pass : std::uint8_t { color, depth, distance, normal, position, albedo, id, uv, luminance, chromaticity };
+enum class Pass : std::uint8_t {
+    color,
+    depth,
+    distance,
+    normal,
+    position,
+    albedo,
+    id,
+    uv,
+    luminance,
+    chromaticity,
+    bright,
+    roughness,
+    metallic,
+    emission,
+    occlusion
+};
+enum class Shading : std::uint8_t { pbr, phong, gouraud, toon, unlit, clay, wireframe };
 enum class PixelFilter : std::uint8_t { box, gaussian };
 enum class ToneCurve : std::uint8_t { neutral, aces, agx, reinhard, none };
-enum class FileFormat : std::uint8_t { png, jpg, webp, exr, npy, rgba };
+enum class FileFormat : std::uint8_t { png, jpg, webp, exr, npy, rgba, mp4 };
 enum class ModelFormat : std::uint8_t { gltf, ply, stl, toml };
 
 /// The light of the paths that match an expression in Heckbert's notation, such as "L(D|S)*DE".
@@ -35,6 +52,11 @@ struct LightPathPass {
 
 /// A built-in pass, or the name of a `LightPathPass`.
 using PassChoice = std::variant<Pass, std::string>;
+
+struct Blur {
+    PixelFilter filter = PixelFilter::gaussian;
+    int radius = 1;  ///< In pixels. For a Gaussian it is three standard deviations.
+};
 
 /// Linear RGB.
 struct Color {

@@ -23,8 +23,14 @@ public:
     Renderer& operator=(Renderer&&) noexcept;
     ~Renderer();
 
-    /// The views that the options ask for. Without camera options, it is one that frames the scene.
-    std::vector<Camera> cameras() const;
+    /// The time of the last key of the animations that play, in seconds.
+    double duration() const;
+    /// Poses the scene anew, and keeps its textures and rigid meshes. None is the default pose.
+    void set_time(std::optional<double> seconds);
+
+    /// The views that the options ask for. Without camera options, it is one that frames the scene: as it is, or at
+    /// all of `times`.
+    std::vector<Camera> cameras(std::span<const double> times = {}) const;
 
     /// Renders the passes in `options.pass`.
     Frame render(const Camera& camera);

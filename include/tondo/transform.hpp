@@ -26,6 +26,12 @@ struct TONDO_API Transform {
     /// line of sight, another is chosen.
     static Transform look_at(const Vec3d& eye, const Vec3d& target, const Vec3d& up);
 
+    /// Entry by entry, which suits two that differ little.
+    static Transform between(const Transform& a, const Transform& b, double weight) {
+        const auto mixed = [&](const Vec3d& from, const Vec3d& to) { return from + (to - from) * weight; };
+        return {mixed(a.x, b.x), mixed(a.y, b.y), mixed(a.z, b.z), mixed(a.origin, b.origin)};
+    }
+
     Vec3d vector(const Vec3d& v) const { return x * v.x + y * v.y + z * v.z; }
     Vec3d point(const Vec3d& p) const { return vector(p) + origin; }
     double determinant() const { return dot(x, cross(y, z)); }

@@ -8,6 +8,7 @@ namespace tondo::limits {
 
 inline constexpr int picture_side = 16384;
 inline constexpr int texture_side = 16384;
+inline constexpr int frames = 1000000;
 /// One block of scanlines, or one tile, of an EXR image with all its channels.
 inline constexpr std::uint64_t image_chunk_bytes = std::uint64_t{1} << 29;
 /// Vertices, or elements, of one primitive.

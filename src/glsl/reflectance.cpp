@@ -13,7 +13,7 @@ constexpr int lanes_in = std::same_as<Float, float>    ? 1
 
 constexpr const char* prologue = "vec3 base_color; float roughness, metallic; vec2 uv;";
 
-/// The block is a `ReflectancePoint`, slot for slot.
+/// The block is a `ReflectanceInputs`, slot for slot.
 constexpr const char* epilogue = R"(
 in TondoPoint { vec3 to_light, to_eye, normal, base_color; float roughness, metallic; vec2 uv; } tondo_point;
 out vec3 tondo_value;
@@ -32,7 +32,7 @@ template <Lane Float>
 ReflectanceFunction<Float>::ReflectanceFunction(const ShaderSource& source)
     : shader_(compile({source, Stage::fragment, lanes_in<Float>, prologue, epilogue})),
       uniforms_(shader_->initial_uniforms) {
-    if (shader_->input_slots * sizeof(Float) != sizeof(ReflectancePoint<Float>) || shader_->outputs.size() != 1 ||
+    if (shader_->input_slots * sizeof(Float) != sizeof(ReflectanceInputs<Float>) || shader_->outputs.size() != 1 ||
         shader_->sampler_count > 0 || shader_->uses_derivatives || shader_->discards) {
         fail("{}: a reflectance function cannot have inputs, outputs, samplers, derivatives or discard", source.name);
     }

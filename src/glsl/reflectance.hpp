@@ -7,16 +7,9 @@
 // The variables `base_color`, `roughness`, `metallic` and `uv` are declared for it.
 
 #include "glsl/compile.hpp"
-#include "math/twins.hpp"
+#include "shading/material_data.hpp"
 
 namespace tondo::glsl {
-
-template <Lane Float>
-struct ReflectancePoint {
-    Vec3<Float> to_light, to_eye, normal, base_color;
-    Float roughness, metallic;
-    Vec2<Float> uv;
-};
 
 /// Compiled for one lane type. It may be called from many threads at once, and copies share the code.
 template <Lane Float>
@@ -29,7 +22,7 @@ public:
     bool set_uniform(std::string_view name, std::span<const double> numbers);
 
     /// Only the lanes whose bits are set need sound values. Throws `Error` if the function does not end.
-    Vec3<Float> operator()(const ReflectancePoint<Float>& point, LaneBits lanes = ~LaneBits{0}) const {
+    Vec3<Float> operator()(const ReflectanceInputs<Float>& point, LaneBits lanes = ~LaneBits{0}) const {
         Vec3<Float> value{0, 0, 0};
         run(*shader_, uniforms_.data(), &point, &value, {&lanes, 1}, nullptr);
         return value;

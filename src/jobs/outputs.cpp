@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "base/fail.hpp"
+#include "jobs/shots.hpp"
 #include "render/frame_passes.hpp"
 #include "render/output_format.hpp"
 
@@ -27,16 +28,6 @@ void check_is_no_input(const fs::path& output, std::span<const fs::path> inputs)
     }
 }
 
-/// `pass` is one of those that the format holds.
-void write_rgba(const Frame& frame, const PassChoice& pass, ToneCurve curve, OutputFile& stream) {
-    if (pass == PassChoice(Pass::color)) {
-        stream.write(frame.color.values);
-    } else {
-        stream.write(
-            picture_of(*std::get<const Image<float>*>(image_of(frame, pass, FileFormat::rgba)), pass, 4, curve).values);
-    }
-}
-
 }  // namespace
 
 Outputs::Outputs(const Options& options, std::string model)
@@ -44,12 +35,14 @@ Outputs::Outputs(const Options& options, std::string model)
       passes_(chosen_passes(options)),
       model_(std::move(model)),
       template_(required_output(options)),
-      format_(output_format(path_of(0, options.pass.front()), options)) {
+      format_(output_format(path_of(0, 0, options.pass.front()), options)) {
     options_.format = format_;
+    if (format_ == FileFormat::mp4 && template_.has(Field::frame))
+        throw UsageError("an mp4 holds every frame, so its name has no {frame}");
     for (const PassChoice& pass : passes_) check_format_holds(format_, pass, options.size);
 }
 
-void Outputs::check_paths(std::size_t views, std::span<const fs::path> inputs) const {
+void Outputs::check_paths(std::size_t frames, std::size_t views, std::span<const fs::path> inputs) const {
     const fs::path working_folder = fs::current_path();
     std::unordered_set<std::string> taken;
     const auto claim = [&](const fs::path& path, std::string_view advice) {
@@ -59,41 +52,65 @@ void Outputs::check_paths(std::size_t views, std::span<const fs::path> inputs) c
         }
     };
 
-    if (options_.output != "-") {
-        for (std::size_t view = 0; view < (is_stream() ? 1 : views); ++view) {
-            const std::string_view advice = view == 0 ? "put {pass} in its name" : "put {view} in its name";
+    const auto distinct = [&](std::size_t count, Field field) {
+        return is_stream() && !template_.has(field) ? 1 : count;
+    };
+    for (std::size_t frame = 0; frame < distinct(frames, Field::frame) && options_.output != "-"; ++frame) {
+        for (std::size_t view = 0; view < distinct(views, Field::view); ++view) {
+            const std::string_view advice = frame > 0  ? "put {frame} in its name"
+                                            : view > 0 ? "put {view} in its name"
+                                                       : "put {pass} in its name";
             for (const PassChoice& pass : std::span(passes_).first(has_layers() ? 1 : passes_.size()))
-                claim(path_of(view, pass), advice);
+                claim(path_of(frame, view, pass), advice);
         }
     }
     if (!options_.id_names.empty()) claim(options_.id_names, "give --id-names another name");
 }
 
-void Outputs::write(std::size_t view, const Frame& frame) {
-    if (has_layers()) return frame.save_layers(path_of(view, {}), passes_);
+void Outputs::open(std::size_t frames, std::size_t views) {
+    const bool views_follow = views > 1 && !template_.has(Field::view);
+    is_streaming_ = views_follow || (frames > 1 && !template_.has(Field::frame)) || options_.output == "-";
+    for (std::size_t view = 0; view < views && format_ == FileFormat::mp4; ++view) {
+        for (const PassChoice& pass : passes_)
+            movies_.try_emplace(path_of(0, view, pass), path_of(0, view, pass), options_.size,
+                                options_.fps.value_or(default_fps));
+    }
+}
+
+void Outputs::write(std::size_t moment, std::size_t view, const Frame& frame) {
+    if (has_layers()) return frame.save_layers(path_of(moment, view, {}), passes_);
     for (const PassChoice& pass : passes_) {
-        const fs::path path = path_of(view, pass);
-        if (is_stream()) {
-            write_rgba(frame, pass, options_.tonemap, streams_.try_emplace(path, path).first->second);
-        } else {
+        const fs::path path = path_of(moment, view, pass);
+        if (format_ != FileFormat::mp4 && !(format_ == FileFormat::rgba && is_streaming_)) {
             frame.save(path, pass, options_);
+            continue;
         }
+        const bool is_color = pass == PassChoice(Pass::color);
+        const Image<std::uint8_t> other =
+            is_color ? Image<std::uint8_t>()
+                     : picture_of(*std::get<const Image<float>*>(image_of(frame, pass, format_)), pass, 4,
+                                  tone_curve_of(options_));
+        const std::span<const std::uint8_t> rgba = (is_color ? frame.color : other).values;
+        format_ == FileFormat::mp4 ? movies_.at(path).write(rgba)
+                                   : streams_.try_emplace(path, path).first->second.write(rgba);
     }
 }
 
 void Outputs::finish() {
     for (auto& [path, stream] : streams_) stream.commit();
+    for (auto& [path, movie] : movies_) movie.commit();
     streams_.clear();
+    movies_.clear();
 }
 
-fs::path Outputs::path_of(std::size_t view, const PassChoice& pass) const {
-    return template_.expand({.model = model_, .view = view, .pass = pass});
+fs::path Outputs::path_of(std::size_t moment, std::size_t view, const PassChoice& pass) const {
+    return template_.expand({.model = model_, .view = view, .frame = moment, .pass = pass});
 }
 
 bool Outputs::has_layers() const {
     return format_ == FileFormat::exr && passes_.size() > 1 && !template_.has(Field::pass);
 }
 
-bool Outputs::is_stream() const { return format_ == FileFormat::rgba && !template_.has(Field::view); }
+bool Outputs::is_stream() const { return format_ == FileFormat::rgba || format_ == FileFormat::mp4; }
 
 }  // namespace tondo

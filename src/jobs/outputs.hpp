@@ -6,6 +6,7 @@
 #include <string>
 
 #include "base/files.hpp"
+#include "jobs/movie.hpp"
 #include "jobs/output_template.hpp"
 #include "tondo/frame.hpp"
 
@@ -17,19 +18,25 @@ public:
     /// Throws `UsageError` if there is no output, or if its format cannot hold a pass.
     Outputs(const Options& options, std::string model);
 
-    /// Throws `UsageError` if two pictures of so many views would share a path, or if one would replace an input.
-    void check_paths(std::size_t views, std::span<const std::filesystem::path> inputs) const;
+    /// Throws `UsageError` if two pictures of so many frames and views would share a path, or if one would replace an
+    /// input.
+    void check_paths(std::size_t frames, std::size_t views, std::span<const std::filesystem::path> inputs) const;
 
     FileFormat format() const { return format_; }
 
-    /// Writes each pass. Views come in order.
-    void write(std::size_t view, const Frame& frame);
+    /// Whether its name or its format asks for the frames of an animation.
+    bool wants_frames() const { return template_.has(OutputTemplate::Field::frame) || format_ == FileFormat::mp4; }
+
+    /// Comes before the first `write`, so that a missing encoder shows before anything is rendered.
+    void open(std::size_t frames, std::size_t views);
+    /// Writes each pass. Frames come in order, and the views of each.
+    void write(std::size_t moment, std::size_t view, const Frame& frame);
     /// After the last view.
     void finish();
 
 private:
-    std::filesystem::path path_of(std::size_t view, const PassChoice& pass) const;
-    /// Whether raw frames of all views go back to back into one file or pipe.
+    std::filesystem::path path_of(std::size_t moment, std::size_t view, const PassChoice& pass) const;
+    /// Whether pictures that get the same path follow one another in it.
     bool is_stream() const;
 
     /// Whether all passes of a view go into one EXR file.
@@ -40,7 +47,9 @@ private:
     std::string model_;
     OutputTemplate template_;
     FileFormat format_;
+    bool is_streaming_ = false;
     std::map<std::filesystem::path, OutputFile> streams_;
+    std::map<std::filesystem::path, Movie> movies_;
 };
 
 }  // namespace tondo

@@ -24,6 +24,11 @@ TONDO_KERNEL Vec3<Float> rgb_from_xyz(const Vec3<Float>& xyz) {
             xyz.x * 0.0557F - xyz.y * 0.2040F + xyz.z * 1.0570F};
 }
 
+template <Lane Float>
+TONDO_KERNEL Float mean_of(const Vec3<Float>& color) {
+    return (color.x + color.y + color.z) * (1.F / 3);
+}
+
 /// The sRGB level, 0 to 255, nearest to a linear value. The curve is within 0.03 of a level.
 template <Lane Float>
 TONDO_KERNEL IntOf<Float> srgb_level(Float linear) {

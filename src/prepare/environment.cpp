@@ -6,6 +6,7 @@
 #include "image/decode.hpp"
 #include "image/resample.hpp"
 #include "prepare/prefilter.hpp"
+#include "prepare/sky_sun.hpp"
 #include "prepare/studio.hpp"
 
 namespace tondo {
@@ -81,10 +82,10 @@ void Environment::use_panorama(const Image<float>& panorama, const Options& opti
         data_.panorama_size = panorama.size;
     }
     if (is_sampled) sky_ = SkyStorage(panorama);
-    if (options.mode == Mode::raster) prefilter(panorama);
+    if (options.mode == Mode::raster) prefilter(panorama, options.shadows);
 }
 
-void Environment::prefilter(const Image<float>& panorama) {
+void Environment::prefilter(const Image<float>& panorama, bool takes_sun) {
     // A level is as fine as its lobe needs, or as the panorama is.
     constexpr std::array<int, EnvironmentData::level_count> most_texels{1280, 256, 128, 64, 48, 32, 32, 32, 32, 32, 32};
     const int width = std::clamp(panorama.size.width, 256, 2048);
@@ -99,7 +100,12 @@ void Environment::prefilter(const Image<float>& panorama) {
     levels_.resize(texel_count);
     data_.levels = levels_.data();
 
-    const Image<float> sharp = resample(panorama, {width, width / 2});
+    Image<float> sharp = resample(panorama, {width, width / 2});
+    if (takes_sun) sun_ = take_sun(sharp);
+    if (sun_) {
+        sun_->light.color = sun_->light.color * data_.tint;
+        sun_->backward = convert<double>(data_.world_from_map.vector(convert<float>(sun_->backward)));
+    }
     project_panorama(sharp, data_.level_sides[0], levels_.data());
     const SkyTree sky(resample(sharp, width >= 512 ? Size{512, 256} : Size{256, 128}));
     for (int level = 1; level < EnvironmentData::level_count; ++level) {

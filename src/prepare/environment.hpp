@@ -1,5 +1,6 @@
 #pragma once
 
+#include "prepare/lights.hpp"
 #include "prepare/sky_table.hpp"
 #include "tondo/options.hpp"
 
@@ -16,16 +17,19 @@ public:
 
     const EnvironmentData& data() const { return data_; }
     SkyTable sky_table() const { return sky_.table(); }
+    /// With raster shadows, a sun in the map is taken out of the prefiltered levels, and is this light instead.
+    const std::optional<PlacedLight>& sun() const { return sun_; }
     bool is_dark() const { return largest(data_.tint) <= 0; }
 
 private:
     void use_panorama(const Image<float>& panorama, const Options& options);
-    void prefilter(const Image<float>& panorama);
+    void prefilter(const Image<float>& panorama, bool takes_sun);
 
     EnvironmentData data_;
     Buffer<RadianceTexel> levels_;
     Buffer<RadianceTexel> panorama_;
     SkyStorage sky_;
+    std::optional<PlacedLight> sun_;
 };
 
 /// Any picture file as linear RGB, with no value that is negative or not finite.

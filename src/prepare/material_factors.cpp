@@ -7,6 +7,7 @@ namespace {
 
 Features features_of(const Material& material) {
     Features features;
+    if (!material.reflectance.text.empty() && material.workflow < Workflow::unlit) return Feature::custom;
     if (material.workflow != Workflow::metallic_roughness) return features;
     if (material.anisotropy > 0) features |= Feature::anisotropy;
     if (material.iridescence > 0) features |= Feature::iridescence;
@@ -63,6 +64,7 @@ const Texture& texture_of(const Material& material, Map map) {
                                                                  &Material::sheen_roughness_texture,
                                                                  &Material::iridescence_texture,
                                                                  &Material::iridescence_thickness_texture,
+                                                                 &Material::normal_texture,
                                                                  &Material::anisotropy_texture};
     return material.*members[static_cast<std::size_t>(map)];
 }
@@ -93,12 +95,21 @@ MaterialData factors_of(const Material& material) {
         data.roughness = saturate(1 - material.glossiness);
         data.specular = material.specular;
     }
+    if (material.workflow == Workflow::clay) {
+        data = {.workflow = Workflow::clay,
+                .base_color = {0.62F, 0.6F, 0.57F, material.base_color.w},
+                .roughness = 0.7F,
+                .normal_scale = data.normal_scale,
+                .occlusion_strength = data.occlusion_strength,
+                .alpha_cutoff = data.alpha_cutoff};
+    }
     return data;
 }
 
 std::vector<std::vector<Map>> families_of(const Material& material) {
     if (material.workflow == Workflow::unlit) return {{Map::base_color}};
-    std::vector<std::vector<Map>> families{{Map::base_color, Map::normal}, {Map::occlusion}};
+    std::vector<std::vector<Map>> families{{Map::base_color}, {Map::occlusion}};
+    if (material.normal_space == NormalSpace::tangent) families[0].push_back(Map::normal);
     if (largest(material.emission) > 0) families[1].push_back(Map::emission);
     const auto add_alone = [&](bool is_used, std::initializer_list<Map> maps) {
         for (const Map map : maps) {
@@ -108,7 +119,8 @@ std::vector<std::vector<Map>> families_of(const Material& material) {
     const bool is_metallic_roughness = material.workflow == Workflow::metallic_roughness;
     const Features features = features_of(material);
     if (is_metallic_roughness) families[0].push_back(Map::metallic_roughness);
-    add_alone(!is_metallic_roughness, {Map::specular_glossiness});
+    add_alone(material.normal_space == NormalSpace::object, {Map::object_normal});
+    add_alone(material.workflow == Workflow::specular_glossiness, {Map::specular_glossiness});
     add_alone(is_metallic_roughness, {Map::specular_color, Map::specular_strength});
     add_alone(features.has(any_glass), {Map::transmission});
     add_alone(features.has(Feature::solid_glass), {Map::thickness});
@@ -122,7 +134,9 @@ std::vector<std::vector<Map>> families_of(const Material& material) {
 
 int tangent_uv_set(const Material& material) {
     const Features features = features_of(material);
-    if (material.normal_texture && material.workflow != Workflow::unlit) return material.normal_texture.uv_set;
+    if (material.normal_texture && material.normal_space == NormalSpace::tangent &&
+        material.workflow != Workflow::unlit)
+        return material.normal_texture.uv_set;
     if (material.clearcoat_normal_texture && features.has(Feature::clearcoat))
         return material.clearcoat_normal_texture.uv_set;
     return features.has(Feature::anisotropy) ? material.anisotropy_texture.uv_set : none;

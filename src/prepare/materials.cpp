@@ -1,11 +1,21 @@
 #include "prepare/materials.hpp"
 
 #include "base/fail.hpp"
+#include "glsl/reflectance.hpp"
 #include "image/decode.hpp"
 #include "prepare/material_factors.hpp"
 
 namespace tondo {
 namespace {
+
+CustomReflectance compile_reflectance(const Material& material) {
+    glsl::ReflectanceFunction<TwinFloats> function(material.reflectance);
+    for (const auto& [name, numbers] : material.reflectance_uniforms) {
+        if (!function.set_uniform(name, numbers))
+            fail("{}: there is no uniform called '{}'", material.reflectance.name, name);
+    }
+    return function;
+}
 
 bool are_read_alike(Texture a, const Texture& b) {
     a.image = b.image;
@@ -28,6 +38,8 @@ Materials::Materials(const Scene& scene, std::span<const int> used) {
         for (const std::vector<Map>& family : families_of(material)) add_lookups(scene, material, family, entry);
         entry.data = factors_of(material);
         entry.data.lookups = entry.lookups;
+        if (entry.data.features.has(Feature::custom))
+            entry.data.custom = &(entry.custom = compile_reflectance(material));
         entry.alpha_image = material.base_color_texture.image;
     }
 }

@@ -51,6 +51,7 @@ private:
     struct Entry {
         MaterialData data;
         std::vector<Lookup> lookups;
+        CustomReflectance custom;
         int alpha_image = none;
     };
 

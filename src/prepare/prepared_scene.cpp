@@ -23,8 +23,8 @@ std::vector<int> used_materials(const Scene& scene) {
     return materials;
 }
 
-bool deforms_its_mesh(const Scene& scene, const Moments& moments, int node) {
-    for (const Pose& pose : moments.poses) {
+bool deforms_its_mesh(const Scene& scene, std::span<const Pose> poses, int node) {
+    for (const Pose& pose : poses) {
         for (const Primitive& primitive : scene.meshes[scene.nodes[node].mesh].primitives) {
             if (is_deformed(scene, pose, node, primitive)) return true;
         }
@@ -46,32 +46,41 @@ double Draw::reach(const Vec3d& direction, const Vec3d& origin, double floor) co
     return farthest > mesh_floor ? offset + farthest * scale : floor;
 }
 
-PreparedScene::PreparedScene(const Scene& scene, const Moments& moments, const Options& options)
-    : materials_(scene, used_materials(scene)), lights_(place_lights(scene, moments.middle(), options)) {
+PreparedScene::PreparedScene(const Scene& scene, std::span<const Pose> poses, const Options& options)
+    : materials_(scene, used_materials(scene)) {
     std::vector<Materials::Job> jobs = materials_.decoding_jobs(scene);
-    const bool has_own_light = std::ranges::any_of(lights_, &PlacedLight::is_own);
-    jobs.push_back({1e7, [&] { environment_ = std::make_unique<Environment>(options, has_own_light); }});
+    jobs.push_back({1e7, [&] {
+                        environment_ =
+                            std::make_unique<Environment>(options, std::ranges::any_of(lights_, &PlacedLight::is_own));
+                    }});
+    pose_with(std::move(jobs), scene, poses, options);
+}
 
-    std::vector<int> mesh_of_node(scene.nodes.size(), none);
-    std::vector<int> rigid_mesh(scene.meshes.size(), none);
+void PreparedScene::pose_with(std::vector<Materials::Job> jobs, const Scene& scene, std::span<const Pose> poses,
+                              const Options& options) {
+    lights_ = place_lights(scene, poses[poses.size() / 2], options);
+    draws_.clear();
+    groups_.clear();
+    deformed_meshes_.clear();
+    lamps_ = {};
+    std::vector<const MeshKeys*> mesh_of_node(scene.nodes.size());
     for (int node = 0; std::cmp_less(node, scene.nodes.size()); ++node) {
         const int mesh = scene.nodes[node].mesh;
         if (mesh == none) continue;
-        int& prepared = deforms_its_mesh(scene, moments, node) ? mesh_of_node[node] : rigid_mesh[mesh];
-        if (prepared == none) {
-            prepared = static_cast<int>(meshes_.size());
-            meshes_.emplace_back();
-            double cost = 0;
-            for (const Primitive& primitive : scene.meshes[mesh].primitives)
-                cost += 20.0 * static_cast<double>(primitive.indices.size());
-            jobs.push_back({cost, [&, node, prepared] { meshes_[prepared] = prepare_mesh(scene, moments, node); }});
-        }
-        mesh_of_node[node] = prepared;
+        const auto [entry, is_new] =
+            deforms_its_mesh(scene, poses, node) ? deformed_meshes_.try_emplace(node) : rigid_meshes_.try_emplace(mesh);
+        mesh_of_node[node] = &entry->second;
+        if (!is_new) continue;
+        double cost = 0;
+        for (const Primitive& primitive : scene.meshes[mesh].primitives)
+            cost += 20.0 * static_cast<double>(primitive.indices.size());
+        jobs.push_back(
+            {cost, [&scene, poses, node, &keys = entry->second] { keys = prepare_mesh(scene, poses, node); }});
     }
     std::ranges::stable_sort(jobs, std::greater(), &Materials::Job::cost);
     parallel_for(jobs.size(), [&](std::size_t job) { jobs[job].run(); });
 
-    add_draws(scene, moments, mesh_of_node);
+    add_draws(scene, poses, mesh_of_node);
     add_lamps();
     for (int axis = 0; axis < 3; ++axis) {
         const Vec3d direction = direction_of(static_cast<Axis>(axis));
@@ -80,16 +89,16 @@ PreparedScene::PreparedScene(const Scene& scene, const Moments& moments, const O
     }
 }
 
-PreparedScene::MeshKeys PreparedScene::prepare_mesh(const Scene& scene, const Moments& moments, int node) {
+PreparedScene::MeshKeys PreparedScene::prepare_mesh(const Scene& scene, std::span<const Pose> poses, int node) {
     const std::vector<Primitive>& originals = scene.meshes[scene.nodes[node].mesh].primitives;
-    const bool is_deformed = deforms_its_mesh(scene, moments, node);
-    MeshKeys keys(is_deformed ? moments.poses.size() : 1);
+    const bool is_deformed = deforms_its_mesh(scene, poses, node);
+    MeshKeys keys(is_deformed ? poses.size() : 1);
     std::vector<Buffer<std::uint32_t>> orders(originals.size());
     for (std::size_t key = 0; key < keys.size(); ++key) {
         PreparedMesh& mesh = keys[key];
         std::vector<Primitive> deformed;
         for (std::size_t index = 0; index < originals.size() && is_deformed; ++index) {
-            auto [posed, world_from_mesh] = deform(scene, moments.poses[key], node, originals[index]);
+            auto [posed, world_from_mesh] = deform(scene, poses[key], node, originals[index]);
             deformed.push_back(std::move(posed));
             mesh.placements.push_back(world_from_mesh);
         }
@@ -107,20 +116,21 @@ PreparedScene::MeshKeys PreparedScene::prepare_mesh(const Scene& scene, const Mo
     return keys;
 }
 
-void PreparedScene::add_draws(const Scene& scene, const Moments& moments, std::span<const int> mesh_of_node) {
+void PreparedScene::add_draws(const Scene& scene, std::span<const Pose> poses,
+                              std::span<const MeshKeys* const> mesh_of_node) {
     ObjectIds objects = assign_object_ids(scene);
     object_names_ = std::move(objects.names);
     draw_of_cluster_ = {none};
     const std::vector<Transform> in_place(1);
-    const std::size_t middle = moments.poses.size() / 2;
+    const std::size_t middle = poses.size() / 2;
     for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
         const Node& node = scene.nodes[index];
         if (node.mesh == none) continue;
-        const MeshKeys& meshes = meshes_[mesh_of_node[index]];
+        const MeshKeys& meshes = *mesh_of_node[index];
         const auto key_at = [&](std::size_t moment, std::size_t part, const Transform& instance) {
             const PreparedMesh& mesh = meshes[moment % meshes.size()];
             const Transform& world_from_node =
-                mesh.placements.empty() ? moments.poses[moment].world_from_node[index] : mesh.placements[part];
+                mesh.placements.empty() ? poses[moment].world_from_node[index] : mesh.placements[part];
             return DrawKey{mesh.geometries[part].get(), world_from_node * instance * mesh.mesh_from_frame};
         };
         for (std::size_t part = 0; part < meshes[0].geometries.size(); ++part) {
@@ -129,9 +139,8 @@ void PreparedScene::add_draws(const Scene& scene, const Moments& moments, std::s
                 Draw draw = make_draw(scene, *key.geometry, scene.meshes[node.mesh].primitives[part].material);
                 draw.object = objects.of_node[index];
                 draw.world_from_mesh = key.world_from_mesh;
-                draw.mesh_unit =
-                    std::cbrt(std::abs((moments.middle().world_from_node[index] * instance).determinant()));
-                for (std::size_t moment = 0; moment < moments.poses.size() && middle > 0; ++moment)
+                draw.mesh_unit = std::cbrt(std::abs((poses[middle].world_from_node[index] * instance).determinant()));
+                for (std::size_t moment = 0; moment < poses.size() && middle > 0; ++moment)
                     draw.motion.push_back(key_at(moment, part, instance));
                 if (std::ranges::count(draw.motion, key) == std::ssize(draw.motion))
                     draw.motion = std::vector<DrawKey>();

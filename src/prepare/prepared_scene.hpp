@@ -45,8 +45,13 @@ struct DrawGroup {
 
 class PreparedScene {
 public:
-    /// `scene` has been validated. It is not needed afterwards.
-    PreparedScene(const Scene& scene, const Moments& moments, const Options& options);
+    /// `scene` has been validated, and is not referred to afterwards. `poses` are those of `Moments`, or just one.
+    PreparedScene(const Scene& scene, std::span<const Pose> poses, const Options& options);
+
+    /// Moves the same scene. Textures, the environment and rigid meshes are kept.
+    void pose(const Scene& scene, std::span<const Pose> poses, const Options& options) {
+        pose_with({}, scene, poses, options);
+    }
 
     std::span<const Draw> draws() const { return draws_; }
     std::span<const DrawGroup> groups() const { return groups_; }
@@ -79,15 +84,19 @@ private:
         std::vector<Draw> draws;
     };
 
-    static MeshKeys prepare_mesh(const Scene& scene, const Moments& moments, int node);
-    void add_draws(const Scene& scene, const Moments& moments, std::span<const int> mesh_of_node);
+    static MeshKeys prepare_mesh(const Scene& scene, std::span<const Pose> poses, int node);
+    void add_draws(const Scene& scene, std::span<const Pose> poses, std::span<const MeshKeys* const> mesh_of_node);
     void add_lamps();
+    /// `jobs` run beside those that prepare the meshes.
+    void pose_with(std::vector<Materials::Job> jobs, const Scene& scene, std::span<const Pose> poses,
+                   const Options& options);
     Draw make_draw(const Scene& scene, const Geometry& geometry, int material_index) const;
     void add(Draw draw);
 
     Materials materials_;
     std::unique_ptr<Environment> environment_;
-    std::vector<MeshKeys> meshes_;
+    std::map<int, MeshKeys> rigid_meshes_;     ///< By mesh.
+    std::map<int, MeshKeys> deformed_meshes_;  ///< By node.
     std::vector<Draw> draws_;
     std::vector<DrawGroup> groups_;
     std::vector<int> draw_of_cluster_;

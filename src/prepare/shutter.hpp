@@ -1,14 +1,13 @@
 #pragma once
 
 #include "scene/pose.hpp"
-#include "tondo/options.hpp"
 
 namespace tondo {
 
 /// The scene while the shutter is open.
 struct Moments {
-    /// The moment that the options name is the middle of the exposure.
-    Moments(const Scene& scene, const Options& options);
+    /// `time` is the middle of an exposure of `shutter` seconds.
+    explicit Moments(const Scene& scene, std::optional<double> time = {}, double shutter = 0);
 
     /// Evenly spaced from opening to closing, and odd in number. There is one if nothing is to be blurred.
     std::vector<Pose> poses;

@@ -40,4 +40,12 @@ View::View(const Camera& camera, Size picture_size, const Bounds& scene_bounds)
     projection = from_camera * Transform::look_at({}, forward, pose.y).inverse();
 }
 
+View View::scaled(double factor) const {
+    const auto count = [&](int pixels) { return static_cast<int>(std::ceil(pixels * factor)) + 4; };
+    View other = *this;
+    other.size = {count(size.width), count(size.height)};
+    other.projection = Transform{.x = {factor, 0, 0}, .y = {0, factor, 0}} * projection;
+    return other;
+}
+
 }  // namespace tondo

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "math/vectors.hpp"
 #include "tondo/camera.hpp"
 #include "tondo/image.hpp"
 
@@ -32,6 +33,19 @@ struct View {
     /// From that space to a pixel's x and y and the depth along the view axis. In perspective, x and y come
     /// multiplied by that depth. Pixel centres are at whole numbers, counted from `center_pixel`.
     Transform projection;
+
+    /// The same view with `factor` pixels for each of these, and two more all round.
+    View scaled(double factor) const;
+
+    /// Pixels for each unit of its space: at a depth of 1, in perspective.
+    float focal_length() const {
+        return static_cast<float>(length(cross(forward, {projection.x.y, projection.y.y, projection.z.y})));
+    }
+
+    template <Lane Float>
+    TONDO_KERNEL Vec3<Float> to_eye(const Vec3<Float>& position) const {
+        return is_orthographic ? spread<Float>(convert<float>(-forward)) : -unit(position);
+    }
 
     Vec2<int> center_pixel() const { return {size.width / 2, size.height / 2}; }
 };

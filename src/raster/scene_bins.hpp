@@ -17,13 +17,14 @@ struct BinningRules {
     Features without, only;
 };
 
+/// Nothing that a float can tell from the eye is nearer than this.
+inline constexpr float near_plane = 1e-9F;
+
 /// From what `View::projection` gives.
 template <Lane Float>
 TONDO_KERNEL ClipPoint<Float> clip_point(const Vec3<Float>& projected, bool is_orthographic) {
-    // Nothing that a float can tell from the eye is nearer than this.
-    constexpr float near = 1e-9F;
     if (is_orthographic) return {projected.x, projected.y, 1 - projected.z, 1};
-    return {projected.x, projected.y, near, projected.z};
+    return {projected.x, projected.y, near_plane, projected.z};
 }
 
 /// Tiles get opaque draws first, then masked ones, then blended ones, each in the scene's order. A packet holds

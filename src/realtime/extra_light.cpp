@@ -27,6 +27,22 @@ public:
         return sum;
     }
 
+    /// For a lobe of unknown shape: a fixed set of directions, each into a blurred environment.
+    Rgb by_sampling() const {
+        constexpr int count = 32;
+        const LobeOdds<TwinFloats> odds = lobe_odds(surface_);
+        Rgb sum{0, 0, 0};
+        for (int index = 0; index < count; ++index) {
+            const Vec2<TwinFloats> u{
+                (to_float(index) + 0.5F) / count,
+                (to_float(index * 7 % (count / 2)) + (index < count / 2 ? 0.25F : 0.75F)) * (2.F / count)};
+            const ScatteringSample<TwinFloats> sample = sample_scattering<TwinFloats>(surface_, odds, u, 0);
+            sum = sum +
+                  sample.weight.total() * sky(sample.direction, index < count / 2 ? 0.7F * surface_.roughness : 0.6F);
+        }
+        return sum / TwinFloats(count);
+    }
+
     Rgb through_glass() const {
         const ExtraLobes<TwinFloats>& lobes = surface_.extra;
         if (has(Feature::thin_glass)) return lobes.glass * seen_along(-surface_.to_eye, 0);
@@ -51,7 +67,7 @@ public:
     Rgb from_below() const {
         const Vec3<TwinFloats> projected = Affine(view_.projection).point(position_);
         const TwinFloats pixels_per_unit =
-            focal_length() * static_cast<float>(1 / view_.space.unit) / (view_.is_orthographic ? 1 : projected.z);
+            view_.focal_length() * static_cast<float>(1 / view_.space.unit) / (view_.is_orthographic ? 1 : projected.z);
         Rgb light;
         for (int channel = 0; channel < 3; ++channel) {
             const TwinFloats radius = pixels_per_unit * draw_.draw->material->subsurface_radius[channel];
@@ -64,9 +80,6 @@ public:
 
 private:
     bool has(Features features) const { return surface_.features.has(features); }
-    float focal_length() const {
-        return static_cast<float>(length(Vec3d{view_.projection.x.y, view_.projection.y.y, view_.projection.z.y}));
-    }
 
     Rgb sky(const Vec3<TwinFloats>& direction, const TwinFloats& roughness) const {
         const EnvironmentData& environment = *lighting_.environment;
@@ -120,11 +133,11 @@ private:
 
 }  // namespace
 
-Rgb reflect_surroundings(const DrawView& draw, const View& view, const Lighting& lighting,
-                         const Vec3<TwinFloats>& position, const MaterialPoint<TwinFloats>& material,
+Rgb reflect_surroundings(const ShadedPoints& points, const TwinFloats& open, const View& view, const Lighting& lighting,
                          const Reflectance<TwinFloats>& surface) {
-    const Surroundings surroundings(draw, view, lighting, position, material, surface);
-    Rgb radiance = surroundings.reflected() * material.occlusion;
+    const Surroundings surroundings(points.draw, view, lighting, points.surface.position, points.material, surface);
+    Rgb radiance =
+        (surface.features.has(Feature::custom) ? surroundings.by_sampling() : surroundings.reflected()) * open;
     if (surface.features.has(any_glass)) radiance = radiance + surroundings.through_glass();
     if (surface.features.has(Feature::subsurface)) radiance = radiance + surroundings.from_below();
     return radiance;

@@ -2,6 +2,7 @@
 
 #include "base/parallel.hpp"
 #include "image/tone_curves.hpp"
+#include "math/rows.hpp"
 #include "realtime/locate.hpp"
 
 namespace tondo {
@@ -119,13 +120,22 @@ private:
     }
 
     /// Channels that the image lacks are 0.
-    Vec4<Floats> read_block(const Image<float>& image, int block) const {
+    TONDO_KERNEL Vec4<Floats> read_block(const Image<float>& image, int block) const {
+        if (image.channels == 4 && is_whole(block)) {
+            const Vec2<int> at = corner_ + Tile::offset_of(block);
+            return Gather<Ints>((lane_rows() * image.size.width + lane_columns()) << 2).floats(image.at(at.x, at.y));
+        }
         std::array<std::array<float, lane_count>, 4> channels{};
         for_each_pixel(block, [&](int lane, int x, int y) {
             for (int channel = 0; channel < image.channels; ++channel)
                 channels[channel][lane] = image.at(x, y)[channel];
         });
         return {load(channels[0].data()), load(channels[1].data()), load(channels[2].data()), load(channels[3].data())};
+    }
+
+    TONDO_KERNEL bool is_whole(int block) const {
+        const Vec2<int> offset = Tile::offset_of(block);
+        return offset.x + block_width <= tile_.size.width && offset.y + block_height <= tile_.size.height;
     }
 
     /// Calls `visit(lane, x, y)` for the block's pixels that are in the picture.
@@ -141,7 +151,7 @@ private:
 
     TONDO_KERNEL void write_display(int block, Ints bytes) const {
         const Vec2<int> offset = Tile::offset_of(block);
-        if (offset.x + block_width <= tile_.size.width && offset.y + block_height <= tile_.size.height) [[likely]] {
+        if (is_whole(block)) [[likely]] {
             store_block(frame_.color.at(corner_.x + offset.x, corner_.y + offset.y),
                         std::ptrdiff_t{4} * frame_.color.size.width, bytes);
             return;
@@ -151,12 +161,17 @@ private:
                        [&](int lane, int x, int y) { std::memcpy(frame_.color.at(x, y), &pixels.values[lane], 4); });
     }
 
-    void write_linear(int block, const Vec3<Floats>& color, Floats alpha) const {
-        const std::array<LaneArray<float>, 4> channels{color.x, color.y, color.z, alpha};
-        for_each_pixel(block, [&](int lane, int x, int y) {
-            float* const pixel = frame_.linear.at(x, y);
-            for (int channel = 0; channel < 4; ++channel) pixel[channel] = channels[channel][lane];
-        });
+    TONDO_KERNEL void write_linear(int block, const Vec3<Floats>& color, Floats alpha) const {
+        std::array<Vec4f, lane_count> pixels;
+        store_rows(&pixels[0].x, 4, {color.x, color.y, color.z, alpha});
+        if (!is_whole(block))
+            return for_each_pixel(block, [&](int lane, int x, int y) {
+                std::memcpy(frame_.linear.at(x, y), &pixels[lane], sizeof(Vec4f));
+            });
+        const Vec2<int> at = corner_ + Tile::offset_of(block);
+#pragma GCC unroll 4
+        for (int row = 0; row < block_height; ++row)
+            std::memcpy(frame_.linear.at(at.x, at.y + row), &pixels[row * block_width], block_width * sizeof(Vec4f));
     }
 
     const SceneView& seen_;

@@ -101,16 +101,24 @@ void blend_bands(Image<float>& blocked, float irradiance) {
 
 }  // namespace
 
-Ground::Ground(const PreparedScene& scene, Axis up) {
+Ground::Ground(const Bounds& bounds, Axis up) {
     const Transform turn = rotation_between(Axis::z, up);
-    const Vec3d size =
-        each(turn.inverse().vector(scene.bounds().size()), [](double length) { return std::abs(length); });
+    const Vec3d size = each(turn.inverse().vector(bounds.size()), [](double length) { return std::abs(length); });
     const double radius = std::max(1.3 * std::hypot(size.x, size.y) / 2 + 1.2 * size.z, 1e-30);
     world_from_ground_ =
-        Transform::translation(scene.bounds().center() - turn.z * (size.z / 2)) * turn * Transform::scaling(radius);
+        Transform::translation(bounds.center() - turn.z * (size.z / 2)) * turn * Transform::scaling(radius);
     footprint_ = Vec2d{size.x, size.y} / (2 * radius);
     height_ = std::max(size.z / radius, 1e-6);
+}
 
+Ground::Seen Ground::seen(const PreparedScene& scene, const View& view) {
+    if (shadow_.empty()) draw_shadow(scene);
+    return {*this, view};
+}
+
+void Ground::draw_shadow(const PreparedScene& scene) {
+    const Transform turn{normalize(world_from_ground_.x), normalize(world_from_ground_.y),
+                         normalize(world_from_ground_.z)};
     ShadowPainter painter(scene, world_from_ground_, height_);
     // Each direction costs a pass over the triangles, so a large scene gets half as many.
     const SplitSky sky = split_sky(scene.environment().data(), scene.environment().sky_table(), turn,

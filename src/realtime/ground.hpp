@@ -9,8 +9,8 @@ namespace tondo {
 
 class Ground {
 public:
-    /// `scene` is not empty.
-    Ground(const PreparedScene& scene, Axis up);
+    /// It lies under `bounds`, which are not empty.
+    Ground(const Bounds& bounds, Axis up);
 
     /// The largest `dot(direction, point - origin)` of the part that the camera is to keep in the picture.
     double reach(const Vec3d& direction, const Vec3d& origin) const;
@@ -30,7 +30,12 @@ public:
         Affine origin_, direction_;  ///< Of a pixel's ray in the ground's frame, from its x, its y and 1.
     };
 
+    /// The shadow is drawn at the first call, so `scene` must be the same at each.
+    Seen seen(const PreparedScene& scene, const View& view);
+
 private:
+    void draw_shadow(const PreparedScene& scene);
+
     /// The floor is the square from -1 to 1 at z = 0, and the scene stands above it.
     Transform world_from_ground_;
     Vec2d footprint_;  ///< Half the sides of the scene's bounds, in that frame.

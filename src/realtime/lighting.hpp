@@ -1,6 +1,6 @@
 #pragma once
 
-#include "prepare/view.hpp"
+#include "realtime/occlusion.hpp"
 #include "realtime/screen_pyramid.hpp"
 #include "shading/environment.hpp"
 #include "shading/light.hpp"
@@ -13,10 +13,21 @@ struct Lighting {
     struct Source {
         LightData light;
         ShadowData shadow;  ///< Without depths if it casts none.
+        /// A rectangle of pixels, counted from the centre pixel, outside which it lights nothing.
+        Vec2f low{-endless, -endless}, high{endless, endless};
+
+        /// Without a shadow.
+        static Source of(const LightData& light, const View& view);
     };
     const EnvironmentData* environment = nullptr;
     AlbedoTables albedos;
     std::vector<Source> sources;
+    const ScreenOcclusion* occlusion = nullptr;
+
+    Shading look = Shading::pbr;
+    Vec3f ambient{};  ///< The classic looks have this for the environment.
+    std::span<const Vec4f> ramp;
+    float wire_width = 1;
 
     /// The picture without its glass, if it has any.
     const ScreenPyramid* behind_glass = nullptr;

@@ -46,11 +46,14 @@ void clear_passes(const SceneView& seen, const Tile& tile, Frame& frame) {
     });
 }
 
-void write_passes(const SceneView& seen, const DrawView& draw, const Batch& batch, BatchPoints& points, Frame& frame) {
+void write_passes(const SceneView& seen, const DrawView& draw, const Batch& batch, const ScreenOcclusion* occlusion,
+                  BatchPoints& points, Frame& frame) {
     SurfaceNeeds needs = draw.needs;
     needs.uv_sets |= 1;
     points.find_surfaces(draw, needs, batch);
-    if (!frame.normal.empty() || !frame.albedo.empty()) points.find_materials(draw, batch.vectors());
+    const std::array of_material{&frame.normal,   &frame.albedo,   &frame.roughness,
+                                 &frame.metallic, &frame.emission, &frame.occlusion};
+    if (!std::ranges::all_of(of_material, &Image<float>::empty)) points.find_materials(draw, batch.vectors());
 
     const View& view = seen.view;
     const auto unit = static_cast<float>(view.space.unit);
@@ -67,6 +70,12 @@ void write_passes(const SceneView& seen, const DrawView& draw, const Batch& batc
         pixels.write(frame.position, [&] { return channels_of(to_world.point(surface.position)); });
         pixels.write(frame.normal, [&] { return channels_of(material.normal); });
         pixels.write(frame.albedo, [&] { return channels_of(material.base_color); });
+        pixels.write(frame.roughness, [&] { return std::array{material.roughness}; });
+        pixels.write(frame.metallic, [&] { return std::array{material.metallic}; });
+        pixels.write(frame.emission, [&] { return channels_of(material.emission); });
+        pixels.write(frame.occlusion, [&] {
+            return std::array{min(material.occlusion, occlusion != nullptr ? occlusion->at(surface.position) : 1)};
+        });
         pixels.write(frame.uv, [&] { return channels_of({surface.uv_sets[0].uv.x, surface.uv_sets[0].uv.y, 0}); });
         pixels.write(frame.id, [&] { return std::array{Twin<VectorOf<std::uint32_t>>(draw.draw->object)}; });
     }

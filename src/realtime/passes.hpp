@@ -17,12 +17,17 @@ void for_each_geometric_pass(Frame& frame, const Visit& visit) {
     visit(Pass::albedo, frame.albedo, 3);
     visit(Pass::uv, frame.uv, 3);
     visit(Pass::id, frame.id, 1);
+    visit(Pass::roughness, frame.roughness, 1);
+    visit(Pass::metallic, frame.metallic, 1);
+    visit(Pass::emission, frame.emission, 3);
+    visit(Pass::occlusion, frame.occlusion, 1);
 }
 
 /// Zeroes the tile in each geometric pass of `frame` that is not empty.
 void clear_passes(const SceneView& seen, const Tile& tile, Frame& frame);
 
 /// Writes a batch's fragments into those passes. `points` is scratch memory.
-void write_passes(const SceneView& seen, const DrawView& draw, const Batch& batch, BatchPoints& points, Frame& frame);
+void write_passes(const SceneView& seen, const DrawView& draw, const Batch& batch, const ScreenOcclusion* occlusion,
+                  BatchPoints& points, Frame& frame);
 
 }  // namespace tondo

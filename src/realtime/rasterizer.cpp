@@ -1,40 +1,41 @@
 #include "realtime/rasterizer.hpp"
 
 #include "base/parallel.hpp"
+#include "realtime/classic_looks.hpp"
+#include "realtime/outline.hpp"
 #include "realtime/passes.hpp"
 
 namespace tondo {
-namespace {
-
-bool is_directional(const PlacedLight& placed) { return placed.light.type == LightType::directional; }
-
-/// The maps of all the lights together take at most what four of the largest do.
-int shadow_map_side(std::ptrdiff_t count) {
-    int side = 2048;
-    for (std::ptrdiff_t room = 4; count > room && side > max_tile_side; room *= 4) side /= 2;
-    return side;
-}
-
-}  // namespace
 
 Rasterizer::Rasterizer(const PreparedScene& scene, const Options& options, Stats& stats)
     : scene_(scene),
+      options_(options),
       stats_(stats),
       rules_{.point_size = static_cast<float>(options.point_size),
              .line_width = static_cast<float>(options.line_width)},
-      casts_shadows_(options.shadows && !scene.bounds().empty()) {}
+      ramp_(toon_ramp(options)) {}
 
-Lighting Rasterizer::lighting_in(const ShadingSpace& space) {
+Lighting Rasterizer::lighting_in(const View& view) {
     const StageTimer timer(stats_, "shadows");
-    const std::span<const PlacedLight> lights = scene_.lights();
-    const int side = shadow_map_side(std::ranges::count_if(lights, is_directional));
-    Lighting lighting{&scene_.environment().data(), AlbedoTables::for_features(scene_.features())};
-    for (std::size_t index = 0; index < lights.size(); ++index) {
-        Lighting::Source& source = lighting.sources.emplace_back(lights[index].in(space));
-        if (!casts_shadows_ || !is_directional(lights[index])) continue;
-        source.shadow = shadow_maps_.try_emplace(index, scene_, lights[index].backward, side).first->second.in(space);
-    }
+    if (!rig_) rig_.emplace(scene_, options_, painter_);
+    Lighting lighting{.environment = &scene_.environment().data(),
+                      .albedos = AlbedoTables::for_features(scene_.features()),
+                      .look = options_.shading,
+                      .ramp = ramp_,
+                      .wire_width = rules_.line_width};
+    rig_->light(view, lighting);
     return lighting;
+}
+
+std::optional<ScreenOcclusion> Rasterizer::find_occlusion(const View& view, bool is_wanted) {
+    if (!is_wanted || !options_.ao) return std::nullopt;
+    const StageTimer timer(stats_, "occlusion");
+    return ScreenOcclusion(scene_, view, painter_);
+}
+
+void Rasterizer::draw_outlines(const View& view, float width, Image<float>& picture) {
+    const StageTimer timer(stats_, "outlines");
+    tondo::draw_outlines(scene_, view, width, painter_, picture);
 }
 
 void Rasterizer::for_each_tile(const SceneView& seen, const BinningRules& rules,
@@ -52,7 +53,12 @@ void Rasterizer::for_each_tile(const SceneView& seen, const BinningRules& rules,
 }
 
 void Rasterizer::draw_color(const View& view, int samples, const Finish& finish, Frame& frame) {
-    Lighting lighting = lighting_in(view.space);
+    Lighting lighting = lighting_in(view);
+    // Toon shading is to be flat.
+    const bool feels_sky =
+        !scene_.environment().is_dark() && options_.shading != Shading::unlit && options_.shading != Shading::toon;
+    const std::optional<ScreenOcclusion> occlusion = find_occlusion(view, feels_sky);
+    if (occlusion) lighting.occlusion = &*occlusion;
     std::optional<ScreenPyramid> below_surfaces;
     std::optional<ScreenPyramid> behind_glass;
     if (scene_.features().has(Feature::subsurface)) {
@@ -82,8 +88,9 @@ void Rasterizer::draw_lit(const View& view, int samples, const BinningRules& rul
         const Tile tile = seen.grid.tile(index);
         worker.visibility.draw(seen, bins_, index, std::nullopt);
         Layers& layers = worker.visibility.finish_layers();
+        if (layers.count() > 0) worker.lights.gather(lighting, tile);
         worker.batcher.for_each_batch(seen, tile, layers, [&](const DrawView& draw, const Batch& batch) {
-            worker.shader.shade(draw, batch, view, lighting, layers);
+            worker.shader.shade(draw, batch, view, lighting, worker.lights, layers);
             worker.fragments += batch.count;
         });
         finish_tile(seen, tile, layers, finish, frame);
@@ -92,6 +99,7 @@ void Rasterizer::draw_lit(const View& view, int samples, const BinningRules& rul
 
 void Rasterizer::draw_passes(const View& view, Frame& frame) {
     const SceneView seen(scene_, view, 1);
+    const std::optional<ScreenOcclusion> occlusion = find_occlusion(view, !frame.occlusion.empty());
     for_each_tile(seen, rules_, [&](int index, Worker& worker) {
         // Glass is a surface; the empty parts of a decal are not.
         constexpr float faintest_surface = 0.5F / 255;
@@ -99,8 +107,9 @@ void Rasterizer::draw_passes(const View& view, Frame& frame) {
         worker.visibility.draw(seen, bins_, index, faintest_surface);
         clear_passes(seen, tile, frame);
         worker.batcher.for_each_batch(
-            seen, tile, worker.visibility.finish_layers(),
-            [&](const DrawView& draw, const Batch& batch) { write_passes(seen, draw, batch, worker.points, frame); });
+            seen, tile, worker.visibility.finish_layers(), [&](const DrawView& draw, const Batch& batch) {
+                write_passes(seen, draw, batch, occlusion ? &*occlusion : nullptr, worker.points, frame);
+            });
     });
 }
 

@@ -4,35 +4,40 @@
 // while it is in the cache.
 
 #include "base/stats.hpp"
-#include "raster/scene_bins.hpp"
 #include "realtime/finish.hpp"
+#include "realtime/light_rig.hpp"
 #include "realtime/shader.hpp"
-#include "realtime/shadow_map.hpp"
-#include "realtime/visibility.hpp"
 
 namespace tondo {
 
 class Rasterizer {
 public:
-    /// `scene` and `stats` must outlive it.
+    /// All three must outlive it.
     Rasterizer(const PreparedScene& scene, const Options& options, Stats& stats);
+
+    /// The scene has been posed anew.
+    void forget_pose() { rig_.reset(); }
 
     /// Fills `Frame::color` and `Frame::linear`, unless they are empty.
     void draw_color(const View& view, int samples, const Finish& finish, Frame& frame);
     /// Fills the geometric passes that are not empty.
     void draw_passes(const View& view, Frame& frame);
+    /// Onto premultiplied RGBA.
+    void draw_outlines(const View& view, float width, Image<float>& picture);
 
 private:
     /// One thread's memory.
     struct Worker {
         Visibility visibility;
         Batcher batcher;
+        LightList lights;
         Shader shader;
         BatchPoints points;
         std::uint64_t fragments = 0;
     };
 
-    Lighting lighting_in(const ShadingSpace& space);
+    Lighting lighting_in(const View& view);
+    std::optional<ScreenOcclusion> find_occlusion(const View& view, bool is_wanted);
     void draw_lit(const View& view, int samples, const BinningRules& rules, const Lighting& lighting,
                   const Finish& finish, Frame& frame);
     ScreenPyramid draw_pyramid(const View& view, Features without, Features only, const Lighting& lighting);
@@ -40,10 +45,12 @@ private:
                        const std::function<void(int tile, Worker&)>& work);
 
     const PreparedScene& scene_;
+    const Options& options_;
     Stats& stats_;
     BinningRules rules_;
-    bool casts_shadows_;
-    std::map<std::size_t, ShadowMap> shadow_maps_;  ///< By light.
+    std::vector<Vec4f> ramp_;
+    std::optional<LightRig> rig_;
+    DepthPainter painter_;
     Bins bins_;
     Buffer<Worker> workers_;
 };

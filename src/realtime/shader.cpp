@@ -1,10 +1,83 @@
 #include "realtime/shader.hpp"
 
+#include "realtime/classic_looks.hpp"
 #include "realtime/extra_light.hpp"
+#include "realtime/light_rig.hpp"
 #include "realtime/locate.hpp"
 #include "shading/scattering.hpp"
 
 namespace tondo {
+namespace {
+
+using Twins = TwinFloats;
+
+[[gnu::noinline]] void add_light(const Lighting::Source& source, const SurfacePoint<Twins>& surface,
+                                 const Reflectance<Twins>& reflectance, Vec3<Twins>& radiance) {
+    auto [to_light, distance, share] = incidence_at(source.light, surface.position);
+    const bool is_lit_from_behind = reflectance.features.has(any_transmission);
+    if (!any(share * (is_lit_from_behind ? 1 : dot(reflectance.normal, to_light)) > 0)) return;
+    if (source.shadow.depths != nullptr) {
+        const Vec3<Twins> side =
+            is_lit_from_behind ? surface.normal * copysign(Twins(1), dot(surface.normal, to_light)) : surface.normal;
+        share *= lit_share(source.shadow, surface.position, side, distance);
+        if (!any(share > 0)) return;
+    }
+    radiance = radiance + scatter(reflectance, {}, to_light, TwinMask(true)).total() *
+                              spread<Twins>(source.light.intensity) * share;
+}
+
+/// `open` is the share of the sky that the picture's depths leave open. An occlusion map counts where it is darker.
+TONDO_KERNEL Vec3<Twins> reflect_sky(const Lighting& lighting, const MaterialPoint<Twins>& material, const Twins& open,
+                                     const Reflectance<Twins>& surface) {
+    Vec3<Twins> diffuse_share = splat(material.occlusion);
+    Twins specular_share = material.occlusion;
+    if (lighting.occlusion != nullptr) {
+        diffuse_share = each(material.base_color,
+                             [&](const Twins& albedo) { return min(material.occlusion, with_bounces(open, albedo)); });
+        specular_share = min(material.occlusion, with_bounces(in_gloss(open, surface.cos_eye, surface.roughness),
+                                                              mean_of(material.base_color)));
+    }
+    return reflect_environment(*lighting.environment, surface, diffuse_share, specular_share);
+}
+
+Vec3<Twins> lit_radiance(const ShadedPoints& points, const View& view, const Lighting& lighting,
+                         const LightList& lights) {
+    const auto& [draw, element, surface, material] = points;
+    const Twins open = lighting.occlusion != nullptr ? lighting.occlusion->at(surface.position) : 1;
+    const auto share = [&] { return min(material.occlusion, with_bounces(open, mean_of(material.base_color))); };
+    if (is_classic(lighting.look)) return classic_radiance(points, share(), view, lighting, lights);
+
+    const Features features = lighting.whitens ? Features() : draw.draw->material->features;
+    Reflectance<Twins> reflectance;
+    find_reflectance(material, features, view.to_eye(surface.position), material.extra.ior, lighting.albedos,
+                     reflectance);
+    reflectance.custom = draw.draw->material->custom;
+    Vec3<Twins> radiance =
+        material.emission + (features ? reflect_surroundings(points, share(), view, lighting, reflectance)
+                                      : reflect_sky(lighting, material, open, reflectance));
+    lights.for_each_near(surface.position,
+                         [&](const Lighting::Source& source) { add_light(source, surface, reflectance, radiance); });
+    return radiance;
+}
+
+void whiten(MaterialPoint<Twins>& material) {
+    material.base_color = {1, 1, 1};
+    material.emission = {0, 0, 0};
+    material.metallic = material.specular_strength = 0;
+}
+
+/// How much of each pixel a line of `width` pixels along its triangle's edges covers.
+Twins wire_coverage(const Barycentrics<Twins>& weights, float width) {
+    const auto pixels_from = [](const Twins& weight, const Twins& per_x, const Twins& per_y) {
+        return weight * inverse_sqrt(square(per_x) + square(per_y) + 1e-20F);
+    };
+    const auto& [at, per_x, per_y] = weights;
+    const Twins nearest = min(min(pixels_from(at.x, per_x.x, per_y.x), pixels_from(at.y, per_x.y, per_y.y)),
+                              pixels_from(1 - at.x - at.y, per_x.x + per_x.y, per_y.x + per_y.y));
+    return clamp(width / 2 + 0.5F - nearest, 0, min(width, 1.F));
+}
+
+}  // namespace
 
 void BatchPoints::find_surfaces(const DrawView& draw, const SurfaceNeeds& needs, const Batch& batch) {
     for (int vector = 0; vector < batch.vectors(); ++vector) {
@@ -13,60 +86,25 @@ void BatchPoints::find_surfaces(const DrawView& draw, const SurfaceNeeds& needs,
 }
 
 void BatchPoints::find_materials(const DrawView& draw, int vectors) {
-    evaluate_material<TwinFloats>(*draw.draw->material, std::span(surfaces).first(vectors), draw.needs.tangent,
-                                  materials.data());
+    evaluate_material<Twins>(*draw.draw->material, std::span(surfaces).first(vectors), draw.needs.tangent,
+                             materials.data());
 }
-
-namespace {
-
-[[gnu::noinline]] void add_light(const Lighting::Source& source, const SurfacePoint<TwinFloats>& surface,
-                                 const Reflectance<TwinFloats>& reflectance, Vec3<TwinFloats>& radiance) {
-    auto [to_light, distance, share] = incidence_at(source.light, surface.position);
-    const bool is_lit_from_behind = reflectance.features.has(any_transmission);
-    if (!any(share * (is_lit_from_behind ? 1 : dot(reflectance.normal, to_light)) > 0)) return;
-    if (source.shadow.depths != nullptr) {
-        const Vec3<TwinFloats> side = is_lit_from_behind
-                                          ? surface.normal * copysign(TwinFloats(1), dot(surface.normal, to_light))
-                                          : surface.normal;
-        share *= lit_share(source.shadow, surface.position, side);
-        if (!any(share > 0)) return;
-    }
-    radiance = radiance + scatter(reflectance, {}, to_light, TwinMask(true)).total() *
-                              spread<TwinFloats>(source.light.intensity) * share;
-}
-
-Vec3<TwinFloats> lit_radiance(const DrawView& draw, const SurfacePoint<TwinFloats>& surface,
-                              const MaterialPoint<TwinFloats>& material, const View& view, const Lighting& lighting) {
-    const Vec3<TwinFloats> to_eye =
-        view.is_orthographic ? spread<TwinFloats>(convert<float>(-view.forward)) : -unit(surface.position);
-    const Features features = lighting.whitens ? Features() : draw.draw->material->features;
-    Reflectance<TwinFloats> reflectance;
-    find_reflectance(material, features, to_eye, material.extra.ior, lighting.albedos, reflectance);
-    Vec3<TwinFloats> radiance =
-        material.emission + (features
-                                 ? reflect_surroundings(draw, view, lighting, surface.position, material, reflectance)
-                                 : reflect_environment(*lighting.environment, reflectance) * material.occlusion);
-    for (const Lighting::Source& source : lighting.sources) add_light(source, surface, reflectance, radiance);
-    return radiance;
-}
-
-void whiten(MaterialPoint<TwinFloats>& material) {
-    material.base_color = {1, 1, 1};
-    material.emission = {0, 0, 0};
-    material.metallic = material.specular_strength = 0;
-}
-
-}  // namespace
 
 void Shader::shade(const DrawView& draw, const Batch& batch, const View& view, const Lighting& lighting,
-                   Layers& layers) {
-    points_.find_surfaces(draw, draw.needs, batch);
+                   const LightList& lights, Layers& layers) {
+    SurfaceNeeds needs = draw.needs;
+    needs.weights = lighting.look == Shading::gouraud || lighting.look == Shading::wireframe;
+    points_.find_surfaces(draw, needs, batch);
     points_.find_materials(draw, batch.vectors());
     for (int vector = 0; vector < batch.vectors(); ++vector) {
-        MaterialPoint<TwinFloats>& material = points_.materials[vector];
+        const SurfacePoint<Twins>& surface = points_.surfaces[vector];
+        MaterialPoint<Twins>& material = points_.materials[vector];
         if (lighting.whitens) whiten(material);
-        radiances_[vector] = draw.draw->is_lit ? lit_radiance(draw, points_.surfaces[vector], material, view, lighting)
+        radiances_[vector] = draw.draw->is_lit ? lit_radiance({draw, batch.elements_at(vector), surface, material},
+                                                              view, lighting, lights)
                                                : material.base_color + material.emission;
+        if (lighting.look == Shading::wireframe)
+            radiances_[vector] = radiances_[vector] * (1 - wire_coverage(surface.weights, lighting.wire_width));
     }
     deliver(batch, draw.draw->alpha_mode == AlphaMode::blend, layers);
 }

@@ -3,7 +3,7 @@
 // Deferred shading of batches, one stage at a time.
 
 #include "realtime/batches.hpp"
-#include "realtime/lighting.hpp"
+#include "realtime/light_list.hpp"
 
 namespace tondo {
 
@@ -16,10 +16,19 @@ struct BatchPoints {
     void find_materials(const DrawView& draw, int vectors);
 };
 
+/// One vector of them.
+struct ShadedPoints {
+    const DrawView& draw;
+    const TwinInts& element;
+    const SurfacePoint<TwinFloats>& surface;
+    const MaterialPoint<TwinFloats>& material;
+};
+
 class Shader {
 public:
     /// Writes the colours of the batch's fragments into their layers.
-    void shade(const DrawView& draw, const Batch& batch, const View& view, const Lighting& lighting, Layers& layers);
+    void shade(const DrawView& draw, const Batch& batch, const View& view, const Lighting& lighting,
+               const LightList& lights, Layers& layers);
 
 private:
     void deliver(const Batch& batch, bool is_blended, Layers& layers) const;

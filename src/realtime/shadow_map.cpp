@@ -1,8 +1,6 @@
 #include "realtime/shadow_map.hpp"
 
-#include "base/parallel.hpp"
-#include "raster/scene_bins.hpp"
-#include "realtime/visibility.hpp"
+#include <algorithm>
 
 namespace tondo {
 namespace {
@@ -41,35 +39,69 @@ View fit_view(const PreparedScene& scene, const Vec3d& to_light, int side) {
 
 }  // namespace
 
-ShadowMap::ShadowMap(const PreparedScene& scene, const Vec3d& to_light, int side)
-    : view_(fit_view(scene, to_light, side)), depths_(view_.size, 1) {
-    const SceneView seen(scene, view_, 1);
-    Bins bins;
-    bin_scene(scene, view_, seen.grid, {.is_for_shadows = true}, bins);
-    std::vector<Visibility> workers(thread_count());
-    parallel_for(seen.grid.tile_count(), [&](std::size_t index, int worker) {
-        Visibility& visibility = workers[worker];
-        visibility.draw(seen, bins, static_cast<int>(index), shadow_alpha_cutoff);
-        const Tile tile = seen.grid.tile(static_cast<int>(index));
-        tile.for_each_block([&](int block) {
-            const Vec2<int> at = tile.corner + view_.center_pixel() + Tile::offset_of(block);
-            const bool is_margin =
-                std::min(at.x, at.y) < ShadowData::margin || std::max(at.x, at.y) >= side - ShadowData::margin;
-            store_block(depths_.at(at.x, at.y), std::ptrdiff_t{sizeof(float)} * side,
-                        is_margin || visibility.is_empty() ? Floats(0) : visibility.depth(block, 0));
-        });
-    });
+ShadowMap::ShadowMap(const PreparedScene& scene, const PlacedLight& light, std::size_t texels, DepthPainter& painter) {
+    const LightType type = light.light.type;
+    const bool is_narrow = type == LightType::spot && light.light.outer_angle <= 60;
+    data_.face_count = type == LightType::directional ? 0 : is_narrow ? 1 : 6;
+    const std::size_t faces = std::max(data_.face_count, 1);
+    // A lamp lights only a part of the scene, so it needs fewer.
+    const std::size_t on_face =
+        type == LightType::directional ? texels : std::min<std::size_t>(texels / faces, (is_narrow ? 4 : 1) << 18);
+    data_.side = std::max(32, 1 << (std::bit_width(on_face) - 1) / 2);
+    depths_.resize(faces * square(data_.side));
+    if (type == LightType::directional) {
+        draw_distant(scene, light.backward, painter);
+    } else {
+        draw_faces(scene, light, is_narrow ? std::tan(to_radians(std::max(light.light.outer_angle, 0.01))) : 1,
+                   painter);
+    }
+}
+
+void ShadowMap::draw_distant(const PreparedScene& scene, const Vec3d& to_light, DepthPainter& painter) {
+    const int side = data_.side;
+    const View view = fit_view(scene, to_light, side);
+    painter.draw(scene, view, {.is_for_shadows = true}, depths_.data());
+    // What is beyond the map reads its margin, and is lit.
+    for (int y = 0; y < side; ++y) {
+        const bool is_margin = y < ShadowData::margin || y >= side - ShadowData::margin;
+        std::fill_n(&depths_[y * side], is_margin ? side : ShadowData::margin, 0);
+        std::fill_n(&depths_[(y + 1) * side - ShadowData::margin], ShadowData::margin, 0);
+    }
+
+    // A little nearer, for the rounding of positions.
+    constexpr double bias = 1e-5;
+    space_ = view.space;
+    map_from_space_ = Transform{.z = {0, 0, -1}, .origin = {side / 2.0, side / 2.0, 1 + bias}} * view.projection;
+    texel_size_ = view.space.unit / view.focal_length();
+}
+
+/// `spread` is the tangent of the angle from a face's axis to its edge.
+void ShadowMap::draw_faces(const PreparedScene& scene, const PlacedLight& light, double spread, DepthPainter& painter) {
+    const Transform frame =
+        Transform::look_at({}, light.light.type == LightType::point ? Vec3d{0, 0, -1} : light.backward, light.up);
+    View view({Transform::translation(light.position)}, {data_.side, data_.side}, scene.bounds());
+    space_ = view.space;
+    map_from_space_ = Transform{.x = {1 / spread, 0, 0}, .y = {0, 1 / spread, 0}} * frame.inverse();
+    texel_size_ = spread / data_.half_face();
+    data_.unit_depth = near_plane * 1.0002F;
+
+    const Transform next_axis{{0, 0, 1}, {1, 0, 0}, {0, 1, 0}};
+    Transform turn;
+    for (int face = 0; face < data_.face_count; ++face) {
+        if (face > 0 && face % 2 == 0) turn = next_axis * turn;
+        view.projection =
+            Transform{{data_.half_face(), 0, 0}, {0, data_.half_face(), 0}, {0, 0, face % 2 == 0 ? 1.0 : -1.0}} * turn *
+            map_from_space_;
+        painter.draw(scene, view, {.is_for_shadows = true}, &depths_[face * square(data_.side)]);
+    }
 }
 
 ShadowData ShadowMap::in(const ShadingSpace& space) const {
-    const auto [x, y] = convert<double>(view_.center_pixel());
-    // A little nearer, for the rounding of positions.
-    constexpr double bias = 1e-5;
-    const Transform map_from_projection{.z = {0, 0, -1}, .origin = {x, y, 1 + bias}};
-    const Transform map_from_position = map_from_projection * view_.projection * view_.space.from(space.to_world());
-    const double texels_per_unit = length(Vec3d{map_from_position.x.x, map_from_position.y.x, map_from_position.z.x});
-    return {depths_.values.data(), depths_.size.width, Affine(map_from_position),
-            static_cast<float>(1 / texels_per_unit)};
+    ShadowData data = data_;
+    data.depths = depths_.data();
+    data.map_from_position = Affine(map_from_space_ * space_.from(space.to_world()));
+    data.texel_size = static_cast<float>(data.face_count == 0 ? texel_size_ / space.unit : texel_size_);
+    return data;
 }
 
 }  // namespace tondo

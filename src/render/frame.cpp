@@ -58,8 +58,8 @@ struct PassWriter {
         if (holds_floats(format)) {
             write_exactly(image);
         } else if (is_picture(pass)) {
-            write(picture_of(image, pass, channels, options.tonemap));
-        } else if (image.channels == 3) {
+            write(picture_of(image, pass, channels, tone_curve_of(options)));
+        } else if (pass != PassChoice(Pass::depth) && pass != PassChoice(Pass::distance)) {
             write_encoded([&] { return encode_png(quantize_uvs(image)); });
         } else {
             write_encoded([&] { return encode_png(quantize_lengths(image, options.depth_scale)); });
@@ -81,6 +81,7 @@ void Frame::save(const std::filesystem::path& path, const PassChoice& pass, cons
     validate(options);
     const FileFormat format = output_format(path, options);
     check_format_holds(format, pass, {});
+    if (format == FileFormat::mp4) fail<UsageError>("{}: one frame cannot be saved as mp4", path.string());
     const auto write = [&](const auto* image) {
         check_format_holds(format, pass, image->size);
         with_threads(options.threads, [&] { PassWriter{path, format, pass, options}.write(*image); });

@@ -18,7 +18,7 @@ PassImage find_image(const Frame& frame, const PassChoice& pass, FileFormat form
         return found == frame.light_paths.end() ? &nothing : &found->second;
     }
     // In the order of `Pass`.
-    const std::array<PassImage, 10> images{
+    const std::array<PassImage, 15> images{
         color_forms_for(format).display ? PassImage(&frame.color) : PassImage(&frame.linear),
         &frame.depth,
         &frame.distance,
@@ -28,7 +28,12 @@ PassImage find_image(const Frame& frame, const PassChoice& pass, FileFormat form
         &frame.id,
         &frame.uv,
         &frame.luminance,
-        &frame.chromaticity};
+        &frame.chromaticity,
+        &frame.bright,
+        &frame.roughness,
+        &frame.metallic,
+        &frame.emission,
+        &frame.occlusion};
     return images.at(static_cast<std::size_t>(std::get<Pass>(pass)));
 }
 
@@ -47,6 +52,14 @@ std::vector<PassChoice> chosen_passes(const Options& options) {
     return passes;
 }
 
+ToneCurve tone_curve_of(const Options& options) {
+    return options.tonemap.value_or(options.shading == Shading::unlit ? ToneCurve::none : ToneCurve::neutral);
+}
+
+float outline_width(const Options& options) {
+    return static_cast<float>(options.outline.value_or(options.shading == Shading::toon ? 2 : 0));
+}
+
 PassImage image_of(const Frame& frame, const PassChoice& pass, FileFormat format) {
     const PassImage found = find_image(frame, pass, format);
     const auto check_shape = [&](const auto* image) {
@@ -62,21 +75,22 @@ PassImage image_of(const Frame& frame, const PassChoice& pass, FileFormat format
 }
 
 std::vector<const char*> channels_of(const PassChoice& pass) {
-    if (is_light_path(pass) || is_any_of(pass, {Pass::color})) return {"R", "G", "B", "A"};
+    if (is_light_path(pass) || is_any_of(pass, {Pass::color, Pass::bright})) return {"R", "G", "B", "A"};
     if (is_any_of(pass, {Pass::depth, Pass::distance})) return {"Z"};
     if (is_any_of(pass, {Pass::id})) return {"id"};
-    if (is_any_of(pass, {Pass::luminance})) return {"Y"};
+    if (is_any_of(pass, {Pass::luminance, Pass::roughness, Pass::metallic, Pass::occlusion})) return {"Y"};
     return {"R", "G", "B"};
 }
 
 bool is_picture(const PassChoice& pass) {
-    return is_light_path(pass) || is_any_of(pass, {Pass::color, Pass::normal, Pass::albedo, Pass::luminance});
+    return is_light_path(pass) ||
+           is_any_of(pass, {Pass::color, Pass::normal, Pass::albedo, Pass::luminance, Pass::bright, Pass::emission});
 }
 
 Image<std::uint8_t> picture_of(const Image<float>& image, const PassChoice& pass, int channels, ToneCurve curve) {
     if (is_any_of(pass, {Pass::normal})) return quantize_normals(image, channels);
     if (is_any_of(pass, {Pass::albedo})) return quantize_albedo(image, channels);
-    return quantize_light(image, is_light_path(pass) ? 4 : channels, curve);
+    return quantize_light(image, image.channels == 4 ? 4 : channels, curve);
 }
 
 void measure_color(Frame& frame) {

@@ -12,6 +12,10 @@ namespace tondo {
 /// Those that the options ask for, in order.
 std::vector<PassChoice> chosen_passes(const Options& options);
 
+// Defaults that depend on the look.
+ToneCurve tone_curve_of(const Options& options);
+float outline_width(const Options& options);
+
 using PassImage = std::variant<const Image<std::uint8_t>*, const Image<float>*, const Image<std::uint32_t>*>;
 
 /// The image that a file of `format` is made from. Throws `UsageError` if the frame lacks it, or it is out of shape.

@@ -53,6 +53,6 @@ ColorForms color_forms_for(FileFormat format) {
 
 bool holds_floats(FileFormat format) { return format == FileFormat::exr || format == FileFormat::npy; }
 
-bool has_alpha(FileFormat format) { return format != FileFormat::jpg; }
+bool has_alpha(FileFormat format) { return format != FileFormat::jpg && format != FileFormat::mp4; }
 
 }  // namespace tondo

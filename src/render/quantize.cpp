@@ -74,7 +74,7 @@ Image<std::uint8_t> quantize_light(const Image<float>& light, int channels, Tone
         for (std::size_t pixel = begin; pixel < end; ++pixel) {
             const float* const source = &light.values[light.channels * pixel];
             const float alpha = light.channels == 4 ? source[3] : 1;
-            const Vec3f color = light.channels == 4 ? Vec3f{source[0], source[1], source[2]} : splat(source[0]);
+            const Vec3f color = light.channels > 1 ? Vec3f{source[0], source[1], source[2]} : splat(source[0]);
             const Vec3f shown = apply_tone_curve(curve, color / max(alpha, 1e-20F));
             const std::int32_t bytes =
                 pack_bytes(srgb_level(shown.x), srgb_level(shown.y), srgb_level(shown.z), linear_level(alpha));

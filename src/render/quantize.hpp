@@ -14,7 +14,7 @@ Image<std::uint8_t> quantize_normals(const Image<float>& normals, int channels);
 /// sRGB, as RGB or, with 4 `channels`, opaque RGBA.
 Image<std::uint8_t> quantize_albedo(const Image<float>& albedo, int channels);
 
-/// Grey, or premultiplied RGBA, as the colour pass is shown.
+/// Grey, RGB or premultiplied RGBA, as the colour pass is shown.
 Image<std::uint8_t> quantize_light(const Image<float>& light, int channels, ToneCurve curve);
 
 /// Each length times `scale`. Throws `Error`, with a scale that would fit, if one does not.

@@ -1,133 +1,78 @@
 #include "tondo/renderer.hpp"
 
 #include "base/parallel.hpp"
-#include "image/resample.hpp"
 #include "realtime/passes.hpp"
-#include "realtime/rasterizer.hpp"
-#include "render/cameras.hpp"
 #include "render/frame_passes.hpp"
-#include "render/metering.hpp"
+#include "render/painter.hpp"
 #include "render/shaders/user_shaders.hpp"
+#include "render/staging.hpp"
+#include "render/swept_extent.hpp"
+#include "scene/finite.hpp"
 #include "scene/validate.hpp"
 #include "tondo/error.hpp"
-#include "trace/path_tracer.hpp"
 
 namespace tondo {
-namespace {
-
-template <class T>
-void shape(Image<T>& image, bool is_wanted, Size size, int channels) {
-    image.reshape(is_wanted ? size : Size{}, channels);
-}
-
-/// The size, and the camera, of the same view through fewer pixels.
-std::pair<Size, Camera> thumbnail_of(Size size, Camera camera) {
-    constexpr double longest_side = 128;
-    const double scale = std::min(1.0, longest_side / std::max(size.width, size.height));
-    if (auto* const lens = std::get_if<Intrinsics>(&camera.projection))
-        *lens = {lens->fx * scale, lens->fy * scale, lens->cx * scale, lens->cy * scale};
-    return {{static_cast<int>(std::ceil(size.width * scale)), static_cast<int>(std::ceil(size.height * scale))},
-            camera};
-}
-
-}  // namespace
 
 struct Renderer::State {
-    Scene scene;
     Options options;
+    Scene scene;
     Stats stats;
-    Moments moments{scene, options};
-    PreparedScene prepared{scene, moments, options};
-    Rasterizer rasterizer{prepared, options, stats};
-    std::optional<PathTracer> tracer;
-    std::optional<Ground> ground;
-    Image<float> photograph;
-    std::optional<float> exposure;
+    Painter painter{scene, options, stats};
+    std::unique_ptr<UserShaders> shaders = make_shaders();
     ProgressMonitor monitor;
-    std::unique_ptr<UserShaders> shaders = UserShaders::make(scene, moments.middle(), prepared.bounds(), options);
 
-    State(Scene new_scene, Options new_options) : scene(std::move(new_scene)), options(std::move(new_options)) {
-        if (const auto* const path = std::get_if<std::filesystem::path>(&options.background)) {
-            photograph = resample_to_cover(read_radiance(*path), options.size);
-        }
-        if (options.ground && !prepared.bounds().empty()) ground.emplace(prepared, options.world_up);
-        stats.counts["draws"] = prepared.draws().size();
-        for (const Draw& draw : prepared.draws()) stats.counts["elements"] += draw.geometry->element_count();
+    State(Scene new_scene, Options new_options)
+        : options(std::move(new_options)), scene(stage(std::move(new_scene), options)) {}
+
+    std::unique_ptr<UserShaders> make_shaders() const {
+        Options now = options;
+        now.time = painter.time();
+        return UserShaders::make(scene, painter.moments().middle(), painter.prepared().bounds(), now);
     }
 
-    bool wants(Pass pass) const {
-        return shaders ? shaders->needs(pass) : std::ranges::count(chosen_passes(options), PassChoice(pass)) > 0;
-    }
-
-    Radiance trace(const Camera& camera, const Options& terms, float factor, const ProgressMonitor& watcher) {
-        if (!tracer) tracer.emplace(prepared, stats);
-        return tracer->render(camera, terms, factor, watcher);
-    }
-
-    Finish finish_for(const View& view) const {
-        Finish finish{*exposure,
-                      options.tonemap,
-                      {.is_environment = options.background == BackgroundChoice(BackgroundPreset::env),
-                       .photograph = photograph.empty() ? nullptr : &photograph}};
-        if (const auto* const color = std::get_if<Color>(&options.background)) finish.backdrop.color = color->rgb;
-        if (ground) finish.ground.emplace(*ground, view);
-        return finish;
-    }
-
-    float choose_exposure(const Camera& camera) {
-        if (const auto* const stops = std::get_if<double>(&options.exposure))
-            return static_cast<float>(std::exp2(*stops));
-        const std::span<const PlacedLight> lights = prepared.lights();
-        const bool has_only_own_light =
-            prepared.environment().is_dark() && !lights.empty() && std::ranges::all_of(lights, &PlacedLight::is_own);
-        if (options.exposure == ExposureChoice(ExposurePreset::unset) && !has_only_own_light) return 1;
-
-        const auto [size, small] = thumbnail_of(options.size, camera);
-        if (options.mode != Mode::raster) {
-            return meter_exposure(
-                trace(small, {.size = size, .spp = 16, .bounces = options.bounces, .adaptive = false, .denoise = false},
-                      1, {})
-                    .color);
-        }
-        Frame probe;
-        probe.linear.reshape(size, 4);
-        rasterizer.draw_color(View(small, size, prepared.bounds()), 1, {}, probe);
-        return meter_exposure(probe.linear);
-    }
-
-    void render_light(const Camera& camera, const View& view, Frame& frame) {
-        if (!exposure) exposure = choose_exposure(camera);
-        if (options.mode == Mode::raster) return rasterizer.draw_color(view, options.aa, finish_for(view), frame);
-
-        Radiance radiance = trace(camera, options, *exposure, monitor);
-        if (!frame.color.empty() || !frame.linear.empty())
-            finish_picture(SceneView(prepared, view, 1), radiance.color, radiance.sky, finish_for(view), frame);
-        for (std::size_t pass = 0; pass < options.lpe.size(); ++pass) {
-            Image<float>& image = frame.light_paths[options.lpe[pass].name] = std::move(radiance.light_paths[pass]);
-            for (std::size_t index = 0; index < image.values.size(); ++index)
-                image.values[index] *= index % 4 == 3 ? 1 : *exposure;
-        }
+    /// Gives the images that are to be filled their size, and empties the others.
+    void shape(Frame& frame, ColorForms forms) const {
+        const std::vector<PassChoice> chosen = chosen_passes(options);
+        const auto wants = [&](Pass pass) {
+            return shaders ? shaders->needs(pass) : std::ranges::count(chosen, PassChoice(pass)) > 0;
+        };
+        const auto reshape = [&](auto& image, bool is_wanted, int channels) {
+            image.reshape(is_wanted ? options.size : Size{}, channels);
+        };
+        reshape(frame.luminance, wants(Pass::luminance), 1);
+        reshape(frame.chromaticity, wants(Pass::chromaticity), 3);
+        reshape(frame.bright, wants(Pass::bright), 4);
+        reshape(frame.color, wants(Pass::color) && forms.display, 4);
+        reshape(frame.linear,
+                (wants(Pass::color) && forms.linear) || wants(Pass::luminance) || wants(Pass::chromaticity), 4);
+        for_each_geometric_pass(frame,
+                                [&](Pass pass, auto& image, int channels) { reshape(image, wants(pass), channels); });
     }
 
     void render(const Camera& camera, Frame& frame, ColorForms forms) {
-        const View view(camera, options.size, prepared.bounds());
-        shape(frame.luminance, wants(Pass::luminance), view.size, 1);
-        shape(frame.chromaticity, wants(Pass::chromaticity), view.size, 3);
-        shape(frame.color, wants(Pass::color) && forms.display, view.size, 4);
-        shape(frame.linear, (wants(Pass::color) && forms.linear) || wants(Pass::luminance) || wants(Pass::chromaticity),
-              view.size, 4);
-        frame.light_paths.clear();
-        if (!frame.color.empty() || !frame.linear.empty() || !options.lpe.empty()) render_light(camera, view, frame);
+        shape(frame, shaders ? shaders->needed_forms() : forms);
+        painter.paint(camera, frame, monitor);
         measure_color(frame);
-
-        // They are the same in every mode, and the rasteriser finds them soonest.
-        bool wants_geometry = false;
-        for_each_geometric_pass(frame, [&](Pass pass, auto& image, int channels) {
-            shape(image, wants(pass), view.size, channels);
-            wants_geometry |= wants(pass);
-        });
-        if (wants_geometry) rasterizer.draw_passes(view, frame);
         ++stats.counts["frames"];
+        if (!shaders) return;
+        const StageTimer timer(stats, "shaders");
+        shaders->apply(camera, frame, forms);
+    }
+
+    std::vector<Camera> cameras(std::span<const double> times) {
+        if (times.empty() || scene.animations.empty() || !options.camera.empty() || !options.views.empty()) {
+            return choose_cameras(scene, painter.moments(), painter.extent(), options);
+        }
+        constexpr std::size_t most_poses = 64;
+        const std::size_t count = std::min(times.size(), most_poses);
+        const std::optional<double> now = painter.time();
+        SweptExtent swept;
+        for (std::size_t index = 0; index < count; ++index) {
+            painter.set_time(times[index * (times.size() - 1) / std::max<std::size_t>(count - 1, 1)]);
+            swept.add(painter.extent());
+        }
+        painter.set_time(now);
+        return choose_cameras(scene, painter.moments(), swept.extent(), options);
     }
 };
 
@@ -136,8 +81,6 @@ Renderer::Renderer(Scene scene, Options options) {
     {
         const StageTimer timer(stats, "prepare");
         validate(options);
-        if (options.mode == Mode::raster && !options.lpe.empty())
-            throw UsageError("--lpe needs paths to sort: add --mode path");
         with_threads(options.threads, [&] {
             validate(scene);
             state_ = std::make_unique<State>(std::move(scene), std::move(options));
@@ -150,14 +93,21 @@ Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
-std::vector<Camera> Renderer::cameras() const {
-    const PreparedScene& prepared = state_->prepared;
-    const auto reach = [&](const Vec3d& direction) {
-        const double of_scene = prepared.reach(direction, prepared.bounds().center());
-        return state_->ground ? std::max(of_scene, state_->ground->reach(direction, prepared.bounds().center()))
-                              : of_scene;
-    };
-    return choose_cameras(state_->scene, state_->moments, {prepared.bounds(), reach}, state_->options);
+double Renderer::duration() const { return duration_of(state_->scene); }
+
+void Renderer::set_time(std::optional<double> seconds) {
+    if (seconds && !is_finite(*seconds)) throw UsageError("the time is not a finite number");
+    if (seconds == state_->painter.time()) return;
+    with_threads(state_->options.threads, [&] {
+        state_->painter.set_time(seconds);
+        if (state_->shaders) state_->shaders = state_->make_shaders();
+    });
+}
+
+std::vector<Camera> Renderer::cameras(std::span<const double> times) const {
+    std::vector<Camera> cameras;
+    with_threads(state_->options.threads, [&] { cameras = state_->cameras(times); });
+    return cameras;
 }
 
 Frame Renderer::render(const Camera& camera) {
@@ -167,17 +117,14 @@ Frame Renderer::render(const Camera& camera) {
 }
 
 void Renderer::render(const Camera& camera, Frame& frame, ColorForms forms) {
-    with_threads(state_->options.threads, [&] {
-        state_->render(camera, frame, state_->shaders ? state_->shaders->needed_forms() : forms);
-        if (!state_->shaders) return;
-        const StageTimer timer(state_->stats, "shaders");
-        state_->shaders->apply(camera, frame, forms);
-    });
+    with_threads(state_->options.threads, [&] { state_->render(camera, frame, forms); });
 }
 
 void Renderer::set_monitor(ProgressMonitor monitor) { state_->monitor = std::move(monitor); }
 
-std::map<std::uint32_t, std::string> Renderer::object_names() const { return state_->prepared.object_names(); }
+std::map<std::uint32_t, std::string> Renderer::object_names() const {
+    return state_->painter.prepared().object_names();
+}
 
 const Stats& Renderer::stats() const { return state_->stats; }
 

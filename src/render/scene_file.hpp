@@ -41,6 +41,7 @@ struct SceneFile {
     Scene scene;  ///< Its shapes, materials, lights and cameras.
     std::vector<PlacedModel> models;
     std::vector<std::filesystem::path> textures;
+    std::vector<std::filesystem::path> shaders;
 };
 
 /// Reads a scene file and its textures, but not its models. A mistake throws `Error` with the line.

@@ -38,6 +38,10 @@ void read_factors(TomlTable& table, Material& material) {
     material.metallic = get_float(table, "metallic", is_mapped ? 1 : material.metallic, fraction);
     material.roughness = get_float(table, "roughness", is_mapped ? 1 : material.roughness, fraction);
     material.normal_scale = get_float(table, "normal_scale", 1, Range::coordinates());
+    material.normal_space = table.get("normal_space", material.normal_space);
+    material.displacement_scale =
+        get_float(table, "displacement_scale", material.displacement_scale, Range::coordinates());
+    material.displacement_level = get_float(table, "displacement_level", 0, Range::coordinates());
     material.occlusion_strength = get_float(table, "occlusion_strength", 1, fraction);
     material.emission = get_color(table, "emission", material.emission_texture, {});
     material.emission = material.emission * get_float(table, "emission_strength", 1, Range::amount());
@@ -106,6 +110,7 @@ constexpr auto texture_keys = std::to_array<std::pair<std::string_view, Texture 
     {"iridescence_texture", &Material::iridescence_texture},
     {"iridescence_thickness_texture", &Material::iridescence_thickness_texture},
     {"anisotropy_texture", &Material::anisotropy_texture},
+    {"displacement_texture", &Material::displacement_texture},
 });
 
 }  // namespace
@@ -135,9 +140,23 @@ int MaterialLibrary::add_material(TomlTable table, const std::string& name) {
     read_factors(table, material);
     read_dielectric(table, material);
     read_layers(table, material);
+    read_reflectance(table, material);
     table.finish();
     file_.scene.materials.push_back(std::move(material));
     return static_cast<int>(file_.scene.materials.size()) - 1;
+}
+
+void MaterialLibrary::read_reflectance(TomlTable& table, Material& material) {
+    const std::optional<fs::path> name = table.find<fs::path>("reflectance");
+    if (!name) return;
+    const fs::path path = file_.path.parent_path() / *name;
+    table.blaming("reflectance", [&] { material.reflectance = ShaderSource::read(path); });
+    if (material.reflectance.text.empty()) table.refuse("reflectance", "the file is empty");
+    file_.shaders.push_back(path);
+    std::optional<TomlTable> uniforms = table.table("uniforms");
+    for (const std::string& key : uniforms ? uniforms->keys() : std::vector<std::string>()) {
+        material.reflectance_uniforms[key] = uniforms->require<std::vector<double>>(key);
+    }
 }
 
 Texture MaterialLibrary::read_texture(TomlTable& material, std::string_view key) {

@@ -18,6 +18,7 @@ public:
 
 private:
     int add_material(TomlTable table, const std::string& name);
+    void read_reflectance(TomlTable& table, Material& material);
     Texture read_texture(TomlTable& material, std::string_view key);
     int add_image(const std::filesystem::path& name);
 

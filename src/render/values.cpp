@@ -171,6 +171,14 @@ void parse(std::string_view text, std::vector<LightPathPass>& value) {
     }
 }
 
+void parse(std::string_view text, Blur& value) {
+    const std::vector<std::string_view> parts = split(text, ":");
+    if (parts.size() != 2) fail_expecting("box:RADIUS or gaussian:RADIUS", text);
+    parse(parts[0], value.filter);
+    parse(parts[1], value.radius);
+}
+
+std::string spell(const Blur& value) { return formatted("{}:{}", spell(value.filter), value.radius); }
 std::string spell(bool value) { return value ? "on" : "off"; }
 std::string spell(int value) { return std::to_string(value); }
 std::string spell(double value) { return formatted("{}", value); }

@@ -56,6 +56,7 @@ void parse(std::string_view text, Size& value);
 void parse(std::string_view text, Vec3d& value);
 void parse(std::string_view text, Color& value);
 void parse(std::string_view text, Intrinsics& value);
+void parse(std::string_view text, Blur& value);
 void parse(std::string_view text, ExposureChoice& value);
 void parse(std::string_view text, EnvironmentChoice& value);
 void parse(std::string_view text, BackgroundChoice& value);
@@ -83,6 +84,7 @@ std::string spell(const Size& value);
 std::string spell(const Vec3d& value);
 std::string spell(const Color& value);
 std::string spell(const Intrinsics& value);
+std::string spell(const Blur& value);
 std::string spell(ExposurePreset value);
 std::string spell(const std::vector<PassChoice>& value);
 std::string spell(const std::vector<LightPathPass>& value);
@@ -109,6 +111,7 @@ inline std::string form_of(const std::string& /*type*/) { return "TEXT"; }
 inline std::string form_of(const std::filesystem::path& /*type*/) { return "FILE"; }
 inline std::string form_of(const Size& /*type*/) { return "WxH"; }
 inline std::string form_of(const Vec3d& /*type*/) { return "X,Y,Z"; }
+inline std::string form_of(const Blur& /*type*/) { return "box|gaussian:RADIUS"; }
 inline std::string form_of(const Intrinsics& /*type*/) { return "FX,FY,CX,CY"; }
 inline std::string form_of(const ExposureChoice& /*type*/) { return "EV|auto"; }
 inline std::string form_of(const std::vector<LightPathPass>& /*type*/) { return "NAME=EXPR"; }
@@ -139,6 +142,7 @@ void check(const Size& value, const Range& range);
 void check(const Vec3d& value, const Range& range);
 void check(const Color& value, const Range& range);
 void check(const Intrinsics& value, const Range& range);
+inline void check(const Blur& value, const Range& range) { check(value.radius, range); }
 void check(const std::vector<double>& value, const Range& range);
 void check(const std::vector<PassChoice>& value, const Range& range);
 void check(const std::vector<LightPathPass>& value, const Range& range);

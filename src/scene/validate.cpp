@@ -66,7 +66,8 @@ void check_material(const Scene& scene, const Material& material) {
                  material.clearcoat_roughness, material.clearcoat_normal_scale, material.sheen_roughness,
                  material.iridescence, material.iridescence_ior, material.iridescence_thickness,
                  material.iridescence_thickness_min, material.anisotropy, material.anisotropy_rotation,
-                 material.subsurface, material.subsurface_radius);
+                 material.subsurface, material.subsurface_radius, material.displacement_scale,
+                 material.displacement_level);
     for_each_texture(material, [&](const Texture& texture) {
         if (!texture) return;
         check_index("image", texture.image, scene.images.size());

@@ -93,16 +93,18 @@ TONDO_KERNEL Vec3<Float> glossy_radiance(const EnvironmentData& environment, con
     return mix(smoother, filter(min(level + 1, EnvironmentData::level_count - 1)), to_rougher);
 }
 
-/// What a surface without features reflects of the whole environment.
+/// What a surface without features reflects of the environment, given the share of it that reaches each lobe.
 template <Lane Float>
-TONDO_KERNEL Vec3<Float> reflect_environment(const EnvironmentData& environment, const Reflectance<Float>& surface) {
+TONDO_KERNEL Vec3<Float> reflect_environment(const EnvironmentData& environment, const Reflectance<Float>& surface,
+                                             const Vec3<Float>& diffuse_share = {1, 1, 1},
+                                             const Float& specular_share = 1) {
     const Vec3<Float> tint = spread<Float>(environment.tint);
-    if (environment.levels == nullptr) return (surface.diffuse + surface.specular) * tint;
-    return (surface.diffuse * diffuse_radiance(environment, surface.normal) +
-            surface.specular *
-                glossy_radiance(environment,
-                                dominant_direction(surface.normal, surface.to_eye, surface.cos_eye, surface.roughness),
-                                surface.roughness)) *
+    const Vec3<Float> diffuse = surface.diffuse * diffuse_share;
+    const Vec3<Float> specular = surface.specular * specular_share;
+    if (environment.levels == nullptr) return (diffuse + specular) * tint;
+    const Vec3<Float> lobe = dominant_direction(surface.normal, surface.to_eye, surface.cos_eye, surface.roughness);
+    return (diffuse * diffuse_radiance(environment, surface.normal) +
+            specular * glossy_radiance(environment, lobe, surface.roughness)) *
            tint;
 }
 

@@ -75,6 +75,14 @@ Scattering<Float> scatter_layers(const Reflectance<Float>& surface, const LobeOd
     const Float cos_light = dot(surface.normal, to_light);
     Scattering<Float> sum = scatter_base(surface, gloss_facets(surface), odds, to_light, highlights);
 
+    if constexpr (std::same_as<Float, TwinFloats>) {
+        if (features.has(Feature::custom)) {
+            ReflectanceInputs<Float> inputs = lobes.custom_inputs;
+            inputs.to_light = to_light;
+            const auto lit = [&](const Float& value) { return clamp(value, 0, 1e9F) * saturate(cos_light); };
+            return {each((*surface.custom)(inputs), lit), {0, 0, 0}, sum.density};
+        }
+    }
     if (features.has(Feature::sheen)) {
         const Float cos_half = dot(surface.normal, unit(surface.to_eye + to_light));
         sum.diffuse = sum.diffuse + lobes.sheen_color * sheen_reflectance(surface.cos_eye, saturate(cos_light),

@@ -15,6 +15,7 @@ enum class Feature : std::uint8_t {
     solid_glass,   ///< Refraction into a volume.
     translucency,  ///< Diffuse transmission.
     subsurface,
+    custom,  ///< A user's function stands in for every lobe.
 };
 
 /// A set of them. All lanes of a kernel share one, so a feature that is absent costs nothing.

@@ -65,6 +65,16 @@ void lay_extra_lobes(const MaterialPoint<Float>& material, const Float& eta, con
     lobes.sheen = lobes.translucent = lobes.glass = {0, 0, 0};
     lobes.coat = lobes.subsurface = lobes.glass_share = 0;
 
+    if (features.has(Feature::custom)) {
+        lobes.custom_inputs = {{0, 0, 0},          surface.to_eye,    surface.normal, material.base_color,
+                               material.roughness, material.metallic, values.uv};
+        // Nothing is known of its shape, so it is sampled as a matte and a glossy lobe would be.
+        surface.roughness = max(material.roughness, 0.2F);
+        surface.diffuse = surface.specular = splat(Float(0.5F));
+        surface.fresnel = {surface.specular, surface.specular};
+        return;
+    }
+
     Float share = 1;
     if (features.has(Feature::clearcoat)) share = lay_coat(values, albedos, surface);
     if (features.has(Feature::sheen)) share = lay_sheen(values, share, albedos, surface);

@@ -57,6 +57,7 @@ void apply_extra_factors(const MaterialData& material, const SurfacePoint<Float>
     for (std::size_t index = 0; index < count; ++index) lanes[index] = factors[index];
     extra = std::bit_cast<ExtraValues<Float>>(lanes);
     extra.coat_normal = surface.normal;
+    if (material.custom != nullptr) extra.uv = surface.uv_sets[0].uv;
 }
 
 template <Lane Float>
@@ -103,6 +104,9 @@ template <Lane Float>
     if (lookup.has(Map::film)) extra.film *= data.x;
     if (lookup.has(Map::film_thickness))
         extra.film_thickness = mix(Float(material.least_film_thickness), extra.film_thickness, data.y);
+    if (lookup.has(Map::object_normal)) {
+        point.normal = unit(surface.normal_from_mesh->vector(data.xyz() * Float(2) - Float(1))) * surface.side;
+    }
     if (lookup.has(Map::anisotropy)) {
         const Vec2<Float> turn = Vec2<Float>{data.x, data.y} * Float(2) - Float(1);
         extra.grain = {turn.x * extra.grain.x - turn.y * extra.grain.y, turn.x * extra.grain.y + turn.y * extra.grain.x,
@@ -150,6 +154,8 @@ void evaluate_material(const MaterialData& material, std::span<const SurfacePoin
             }
         }
     }
+    for (std::size_t at = 0; at < count && material.workflow == Workflow::clay; ++at)
+        points[at].base_color = spread<Float>(material.base_color.xyz());
     if (!material.features.has(Feature::anisotropy) || !has_tangent) return;
     for (std::size_t at = 0; at < count; ++at) {
         points[at].extra.grain = detail::from_tangent_space(surfaces[at], points[at].extra.grain);

@@ -2,6 +2,7 @@
 
 // A material as the kernels read it, and its values at a point.
 
+#include <functional>
 #include <span>
 
 #include "shading/features.hpp"
@@ -32,6 +33,7 @@ enum class Map : std::uint8_t {
     sheen_roughness,
     film,
     film_thickness,
+    object_normal,
     anisotropy,
 };
 
@@ -76,7 +78,17 @@ struct ExtraValues {
     Float film_thickness;  ///< In nanometres.
     Float anisotropy;
     Vec3<Float> grain;  ///< The direction of greater roughness, of any length. As a factor, it is in tangent space.
+    Vec2<Float> uv;
 };
+
+/// What a user's reflectance function is given. Directions are in the world, and point away from the surface.
+template <class Float>
+struct ReflectanceInputs {
+    Vec3<Float> to_light, to_eye, normal, base_color;
+    Float roughness, metallic;
+    Vec2<Float> uv;
+};
+using CustomReflectance = std::function<Vec3<TwinFloats>(const ReflectanceInputs<TwinFloats>&)>;
 
 struct MaterialData {
     Workflow workflow = Workflow::metallic_roughness;
@@ -93,6 +105,7 @@ struct MaterialData {
     std::span<const Lookup> lookups;
 
     ExtraValues<float> extra{};
+    const CustomReflectance* custom = nullptr;
     float coat_normal_scale = 1;
     float least_film_thickness = 0;
     Vec3f absorption{};         ///< Of solid glass, for each unit of the world.
@@ -115,7 +128,7 @@ struct MaterialPoint {
 
 /// What a material's look-ups need of a mesh's vertices.
 inline SurfaceNeeds needs_to_shade(const MaterialData& material, const VertexLayout& layout) {
-    SurfaceNeeds needs{.tangent = layout.tangent_row != none};
+    SurfaceNeeds needs{.tangent = layout.tangent_row != none, .uv_sets = material.custom != nullptr ? 1U : 0U};
     for (const Lookup& lookup : material.lookups) needs.uv_sets |= 1U << lookup.uv_set;
     return needs;
 }

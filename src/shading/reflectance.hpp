@@ -46,6 +46,8 @@ struct ExtraLobes {
     Float glass_roughness;
     Float eta;
     Fresnel<Float> glass_fresnel;
+
+    ReflectanceInputs<Float> custom_inputs;  ///< But for the direction of the light.
 };
 
 template <Lane Float>
@@ -58,6 +60,7 @@ struct Reflectance {
     Vec3<Float> specular;    ///< The glossy lobe's albedo,
     Fresnel<Float> fresnel;  ///< and its factor.
     Features features;
+    const CustomReflectance* custom;  ///< Whoever asks for `Feature::custom` sets it.
     ExtraLobes<Float> extra;
 };
 

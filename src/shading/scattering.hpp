@@ -60,11 +60,6 @@ TONDO_KERNEL Scattering<Float> weigh(const Scattering<Float>& rough, MaskOf<Floa
     return {rough.diffuse * scale, select(is_smooth, smooth_weight, rough.specular * scale), density};
 }
 
-template <Lane Float>
-TONDO_KERNEL Float mean_of(const Vec3<Float>& color) {
-    return (color.x + color.y + color.z) * (1.F / 3);
-}
-
 }  // namespace detail
 
 // These two serve materials with features, and are defined in extra_lobes.hpp.
@@ -79,7 +74,6 @@ ScatteringSample<Float> sample_layers(const Reflectance<Float>& surface, const L
 
 template <Lane Float>
 TONDO_KERNEL LobeOdds<Float> lobe_odds(const Reflectance<Float>& surface) {
-    using detail::mean_of;
     const Float diffuse = mean_of(surface.diffuse);
     const Float gloss = mean_of(surface.specular);
     if (!surface.features) {

@@ -88,6 +88,9 @@ struct SurfacePoint {
     Vec3<Float> normal;   ///< Of unit length, on the side that is seen.
     Vec3<Float> tangent;  ///< Along u, of any length; its sign follows the normal's.
     Float bitangent_sign;
+    Float side;  ///< 1 if the normal is as modelled, and -1 if it is turned over.
+    const Affine* normal_from_mesh;
+    Barycentrics<Float> weights;
     Vec4<Float> color;
     std::array<Footprint<Float>, max_uv_sets> uv_sets;
 };
@@ -96,6 +99,7 @@ struct SurfacePoint {
 struct SurfaceNeeds {
     bool frame = true;  ///< Position and normal.
     bool tangent = false;
+    bool weights = false;
     unsigned uv_sets = 0;  ///< A bit for each.
 };
 
@@ -153,6 +157,9 @@ TONDO_KERNEL void interpolate_surface(const VertexLayout& layout, const Placemen
     point.color = layout.color_row == none ? Vec4<Float>{1, 1, 1, 1} : triangle.row(layout.color_row).at(weights.at);
     if (!needs.frame) return;
 
+    point.side = side;
+    point.normal_from_mesh = &placement.normal_from_mesh;
+    if (needs.weights) point.weights = weights;
     point.position = placement.from_mesh.point(xyz_of(positions).at(weights.at));
     const auto has_normal = dot(normal, normal) > 1e-12F;
     if (!all(has_normal))

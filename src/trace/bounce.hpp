@@ -43,10 +43,18 @@ void escape(const TraceData& scene, const Path<Float>& path, const MaskOf<Float>
 template <Lane Float, class Sink>
 class Bounce {
 public:
-    /// `step` counts the rays of the path before the one that hit. `path` and `vertex` are used up.
-    Bounce(const TraceData& scene, Features features, int step, Path<Float>& path, const Hit<Float>& hit,
+    /// `step` counts the rays of the path before the one that hit. `path` and `vertex` are used up. All lanes have the
+    /// features and the custom function of `material`.
+    Bounce(const TraceData& scene, const MaterialData& material, int step, Path<Float>& path, const Hit<Float>& hit,
            Vertex<Float>& vertex, Sink& sink)
-        : scene_(scene), features_(features), step_(step), path_(path), hit_(hit), vertex_(vertex), sink_(sink) {}
+        : scene_(scene),
+          features_(material.features),
+          custom_(material.custom),
+          step_(step),
+          path_(path),
+          hit_(hit),
+          vertex_(vertex),
+          sink_(sink) {}
 
     void run(MaskOf<Float> active) {
         if (scene_.media != nullptr) absorb();
@@ -54,6 +62,7 @@ public:
         meet_emission(active);
         if (features_.has(Feature::solid_glass)) meet_volume();
         find_reflectance(vertex_.material, features_, -path_.ray.direction, crossing_.eta, scene_.albedos, surface_);
+        surface_.custom = custom_;
         odds_ = lobe_odds(surface_);
         leave_guides(active);
 
@@ -239,6 +248,7 @@ private:
 
     const TraceData& scene_;
     Features features_;
+    const CustomReflectance* custom_;
     int step_;
     Path<Float>& path_;
     const Hit<Float>& hit_;

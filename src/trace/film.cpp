@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/parallel.hpp"
+#include "math/color.hpp"
 
 namespace tondo {
 
@@ -31,9 +32,9 @@ void Film::close_block(int index, int samples, float exposure) {
     float variance = 0;
     for (const Pixel& pixel :
          std::span(pixels_).subspan(static_cast<std::size_t>(index) * block_pixels, block_pixels)) {
-        light += brightness_of(pixel.color);
+        light += mean_of(pixel.color);
         hits += pixel.hits;
-        const float mean = brightness_of(pixel.color + pixel.sky) * share * exposure;
+        const float mean = mean_of(pixel.color + pixel.sky) * share * exposure;
         const float alpha = pixel.hits * share;
         // Display values go as the square root in the dark, and more slowly once the tone curve bends.
         const float slope2 = 0.25F / (0.01F + mean + mean * mean * mean);

@@ -67,6 +67,4 @@ private:
     std::vector<Vec3f> light_paths_;
 };
 
-inline float brightness_of(const Vec3f& color) { return (color.x + color.y + color.z) / 3; }
-
 }  // namespace tondo

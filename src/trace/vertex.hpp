@@ -117,6 +117,7 @@ void find_surface(const TraceData& scene, const Part& part, int segment, const R
     const Float flip = copysign(Float(1), dot(surface.normal, vertex.normal));
     vertex.lift = max(Float(0), facet.lift * flip);
     surface.normal = surface.normal * flip;
+    surface.side = flip;
     if (part.needs.tangent) {
         surface.tangent = surface.tangent * flip;
         surface.bitangent_sign *= flip;

@@ -128,21 +128,22 @@ void Wavefront::sort_by_part() {
 
 /// Vertices are found part by part, and then pooled, so that all parts with the same features share vectors.
 void Wavefront::shade_wave() {
-    Features features;
+    const MaterialData* pooled = scene_.parts[runs_[0].key / segments_].material;
     std::span<const int> left = order_;
     for (const auto [key, count] : runs_) {
         const Part& part = scene_.parts[key / segments_];
-        if (part.material->features != features) bounce_batch(features);
-        features = part.material->features;
+        if (part.material->features != pooled->features || part.material->custom != pooled->custom)
+            bounce_batch(*pooled);
+        pooled = part.material;
         for (int done = 0; done < count;) {
             const int taken = min(count - done, batch_size - batch_.size());
             find_vertices(part, key % segments_, left.first(taken));
             left = left.subspan(taken);
             done += taken;
-            if (batch_.size() == batch_size) bounce_batch(features);
+            if (batch_.size() == batch_size) bounce_batch(*pooled);
         }
     }
-    bounce_batch(features);
+    bounce_batch(*pooled);
 }
 
 void Wavefront::find_vertices(const Part& part, int segment, std::span<const int> arrivals) {
@@ -171,13 +172,13 @@ void Wavefront::find_vertices(const Part& part, int segment, std::span<const int
     }
 }
 
-void Wavefront::bounce_batch(Features features) {
+void Wavefront::bounce_batch(const MaterialData& material) {
     Arrival<TwinFloats>& arrival = scratch_->arrivals[0];
     Vertex<TwinFloats>& vertex = scratch_->vertices[0];
     for (int first = 0; first < batch_.size(); first += twin_lane_count) {
         batch_.load(first, batch_.size(), arrival);
         vertices_.load(first, batch_.size(), vertex);
-        Bounce<TwinFloats, Wavefront>(scene_, features, step_, arrival.path, arrival.hit, vertex, *this)
+        Bounce<TwinFloats, Wavefront>(scene_, material, step_, arrival.path, arrival.hit, vertex, *this)
             .run(first_twin_lanes(batch_.size() - first));
     }
     batch_.resize(0);
@@ -185,7 +186,7 @@ void Wavefront::bounce_batch(Features features) {
 }
 
 void Wavefront::add_to_passes(int slot, int state, const Vec3f& radiance) {
-    if (!std::isfinite(brightness_of(radiance))) return;
+    if (!std::isfinite(mean_of(radiance))) return;
     for_each_lane(scene_.path_states[state].passes, [&](int pass) {
         Vec3f& sum = exposure_.film.light_path(pixels_[slot / samples_], pass);
         sum = sum + radiance;
@@ -263,7 +264,7 @@ void Wavefront::deliver(int samples) {
         Film::Pixel sum;
         for (const auto& [radiance, is_hit] : std::span(slots_).subspan(index * samples, samples)) {
             sum.hits += is_hit ? 1 : 0;
-            const float brightness = brightness_of(radiance);
+            const float brightness = mean_of(radiance);
             if (!(brightness < 1e15F)) continue;
             (is_hit ? sum.color : sum.sky) = (is_hit ? sum.color : sum.sky) + radiance;
             sum.squares += square(brightness);

@@ -70,7 +70,7 @@ private:
     void sort_by_part();
     void shade_wave();
     void find_vertices(const Part& part, int segment, std::span<const int> arrivals);
-    void bounce_batch(Features features);
+    void bounce_batch(const MaterialData& material);
     void add_to_passes(int slot, int state, const Vec3f& radiance);
     void deliver(int samples);
 

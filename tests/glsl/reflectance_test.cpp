@@ -17,7 +17,7 @@ const ShaderSource glossy{R"(#version 330
                           "glossy.glsl"};
 
 template <Lane Float>
-ReflectancePoint<Float> point_with(Float height) {
+ReflectanceInputs<Float> point_with(Float height) {
     return {.to_light = {0, height, 0},
             .to_eye = {0.5F, 0.25F, 0},
             .normal = {0, 1, 0},
@@ -54,7 +54,7 @@ TEST(Reflectance, TakesUniforms) {
 TEST(Reflectance, LanesThatAreOffDoNotRun) {
     const ReflectanceFunction<Floats> function(
         {"vec3 reflectance(vec3 l, vec3 v, vec3 n) {\n while (l.y > 0.5) {}\n return n; }", "stuck.glsl"});
-    const ReflectancePoint<Floats> point = point_with(to_float(lane_indices()));
+    const ReflectanceInputs<Floats> point = point_with(to_float(lane_indices()));
     EXPECT_EQ(function(point, 1).y.get(0), 1);
     EXPECT_THAT([&] { function(point); }, fails_with("stuck.glsl:2: this loop"));
 }

@@ -24,7 +24,7 @@ std::vector<Camera> cameras_for(const Points& points, const Options& options, co
         for (const Vec3d& point : points) most = std::max(most, dot(direction, point - extent.bounds.center()));
         return most;
     };
-    return choose_cameras(scene, Moments(scene, options), extent, options);
+    return choose_cameras(scene, Moments(scene), extent, options);
 }
 
 /// Where the points land, with the picture from -1 to 1 in x and y, and their depth in z.

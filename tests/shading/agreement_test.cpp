@@ -103,7 +103,7 @@ TEST(FloatAndLanes, Shadows) {
     const ShadowData shadow{depths.data(), 16, Affine(Transform{.x = {16, 0, 0}, .y = {0, 16, 0}}), 1.F / 16};
     expect_agreement([&](auto draws) {
         const auto position = draws.color();
-        return splat(lit_share(shadow, position, draws.direction()));
+        return splat(lit_share(shadow, position, draws.direction(), position.x));
     });
 }
 

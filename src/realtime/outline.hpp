@@ -1,0 +1,11 @@
+#pragma once
+
+#include "realtime/depth_picture.hpp"
+
+namespace tondo {
+
+/// Inks the silhouettes and creases of the view into `picture`, which is premultiplied RGBA, `width` pixels wide.
+void draw_outlines(const PreparedScene& scene, const View& view, float width, DepthPainter& painter,
+                   Image<float>& picture);
+
+}  // namespace tondo

@@ -1,0 +1,202 @@
+#include "render/painter.hpp"
+
+#include "base/parallel.hpp"
+#include "image/bloom.hpp"
+#include "image/blur.hpp"
+#include "image/resample.hpp"
+#include "realtime/passes.hpp"
+#include "render/frame_passes.hpp"
+#include "render/metering.hpp"
+#include "render/staging.hpp"
+
+namespace tondo {
+namespace {
+
+/// Rays carry their own time; the rasteriser takes one pose after another.
+std::span<const Pose> poses_to_prepare(const Moments& moments, const Options& options) {
+    return options.mode == Mode::raster ? std::span(&moments.middle(), 1) : moments.poses;
+}
+
+/// The size, and the camera, of the same view through fewer pixels.
+std::pair<Size, Camera> thumbnail_of(Size size, Camera camera) {
+    constexpr double longest_side = 128;
+    const double scale = std::min(1.0, longest_side / std::max(size.width, size.height));
+    if (auto* const lens = std::get_if<Intrinsics>(&camera.projection))
+        *lens = {lens->fx * scale, lens->fy * scale, lens->cx * scale, lens->cy * scale};
+    return {{static_cast<int>(std::ceil(size.width * scale)), static_cast<int>(std::ceil(size.height * scale))},
+            camera};
+}
+
+/// `progress` runs from 0 to 1 over the exposure.
+Camera camera_during(const Camera& camera, double progress) {
+    if (camera.motion.size() < 2) return camera;
+    const double place = progress * static_cast<double>(camera.motion.size() - 1);
+    const Transform& a = camera.motion[static_cast<std::size_t>(place)];
+    const Transform& b = camera.motion[static_cast<std::size_t>(place) + 1];
+    return {Transform::between(a, b, place - std::floor(place)), camera.projection};
+}
+
+}  // namespace
+
+Painter::Painter(const Scene& scene, const Options& options, Stats& stats)
+    : scene_(scene),
+      options_(options),
+      stats_(stats),
+      time_(start_time(options)),
+      moments_(scene, time_, options.shutter),
+      prepared_(scene, poses_to_prepare(moments_, options), options) {
+    if (const auto* const path = std::get_if<std::filesystem::path>(&options.background))
+        photograph_ = resample_to_cover(read_radiance(*path), options.size);
+    stats.counts["draws"] = prepared_.draws().size();
+    for (const Draw& draw : prepared_.draws()) stats.counts["elements"] += draw.geometry->element_count();
+}
+
+void Painter::set_time(std::optional<double> time) {
+    if (std::exchange(time_, time) == time || scene_.animations.empty()) return;
+    moments_ = Moments(scene_, time, options_.shutter);
+    pose(poses_to_prepare(moments_, options_));
+}
+
+void Painter::pose(std::span<const Pose> poses) {
+    const StageTimer timer(stats_, "pose");
+    tracer_.reset();
+    ground_.reset();
+    rasterizer_.forget_pose();
+    prepared_.pose(scene_, poses, options_);
+}
+
+/// Under an animation it is the same floor at every moment, so that it does not follow a jump.
+const Ground* Painter::ground() {
+    if (!options_.ground || prepared_.bounds().empty()) return nullptr;
+    if (ground_) return &*ground_;
+    const StageTimer timer(stats_, "ground");
+    const bool is_animated = time_ && !scene_.animations.empty();
+    if (is_animated && !animated_bounds_) {
+        constexpr int steps = 32;
+        animated_bounds_.emplace();
+        for (int step = 0; step <= steps; ++step)
+            animated_bounds_->add(posed_bounds(scene_, pose_scene(scene_, duration_of(scene_) * step / steps)));
+    }
+    const Bounds& bounds = is_animated && !animated_bounds_->empty() ? *animated_bounds_ : prepared_.bounds();
+    return &ground_.emplace(bounds, options_.world_up);
+}
+
+Extent Painter::extent() {
+    return {prepared_.bounds(), [this, floor = ground()](const Vec3d& direction) {
+                const double of_scene = prepared_.reach(direction, prepared_.bounds().center());
+                return floor != nullptr ? std::max(of_scene, floor->reach(direction, prepared_.bounds().center()))
+                                        : of_scene;
+            }};
+}
+
+Radiance Painter::trace(const Camera& camera, const Options& options, float exposure, const ProgressMonitor& monitor) {
+    if (!tracer_) tracer_.emplace(prepared_, stats_);
+    return tracer_->render(camera, options, exposure, monitor);
+}
+
+float Painter::exposure(const Camera& camera) {
+    if (const auto* const stops = std::get_if<double>(&options_.exposure)) return static_cast<float>(std::exp2(*stops));
+    const std::span<const PlacedLight> lights = prepared_.lights();
+    const bool has_only_own_light = prepared_.environment().is_dark() && !lights.empty() &&
+                                    std::ranges::all_of(lights, &PlacedLight::is_own) &&
+                                    options_.shading != Shading::unlit;
+    if (options_.exposure == ExposureChoice(ExposurePreset::unset) && !has_only_own_light) return 1;
+
+    const auto [size, small] = thumbnail_of(options_.size, camera);
+    if (options_.mode != Mode::raster) {
+        return meter_exposure(
+            trace(small, {.size = size, .spp = 16, .bounces = options_.bounces, .adaptive = false, .denoise = false}, 1,
+                  {})
+                .color);
+    }
+    Frame probe;
+    probe.linear.reshape(size, 4);
+    rasterizer_.draw_color(View(small, size, prepared_.bounds()), 1, {}, probe);
+    return meter_exposure(probe.linear);
+}
+
+void Painter::draw_light(const Camera& camera, const Finish& finish, Frame& frame, const ProgressMonitor& monitor) {
+    const View view(camera, options_.size, prepared_.bounds());
+    Finish with_ground = finish;
+    if (ground() != nullptr) {
+        const StageTimer timer(stats_, "ground");
+        with_ground.ground.emplace(ground_->seen(prepared_, view));
+    }
+    if (options_.mode == Mode::raster) {
+        rasterizer_.draw_color(view, options_.aa, with_ground, frame);
+    } else {
+        Radiance radiance = trace(camera, options_, finish.exposure, monitor);
+        finish_picture(SceneView(prepared_, view, 1), radiance.color, radiance.sky, with_ground, frame);
+        for (std::size_t pass = 0; pass < options_.lpe.size(); ++pass) {
+            Image<float>& image = frame.light_paths[options_.lpe[pass].name] = std::move(radiance.light_paths[pass]);
+            for (std::size_t index = 0; index < image.values.size(); ++index)
+                image.values[index] *= index % 4 == 3 ? 1 : finish.exposure;
+        }
+    }
+    if (const float width = outline_width(options_); width > 0) rasterizer_.draw_outlines(view, width, frame.linear);
+}
+
+void Painter::draw_in_motion(const Camera& camera, const Finish& finish, Frame& frame) {
+    const bool scene_moves = moments_.poses.size() > 1;
+    std::ranges::fill(frame.linear.values, 0);
+    subframe_.linear.reshape(options_.size, 4);
+    for (int index = 0; index < options_.subframes; ++index) {
+        const double progress = (index + 0.5) / options_.subframes;
+        if (scene_moves) pose(std::array{pose_scene(scene_, time_.value_or(0) + (progress - 0.5) * options_.shutter)});
+        draw_light(camera_during(camera, progress), finish, subframe_, {});
+        // A running mean, so that what does not move stays exactly as it is.
+        parallel_ranges(frame.linear.values.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
+            const float share = 1 / to_float(index + 1);
+            for (std::size_t at = begin; at < end; ++at)
+                frame.linear.values[at] = mix(frame.linear.values[at], subframe_.linear.values[at], share);
+        });
+    }
+    if (scene_moves) pose(poses_to_prepare(moments_, options_));
+}
+
+void Painter::paint_light(const Camera& camera, Frame& frame, const ProgressMonitor& monitor) {
+    if (!exposure_) exposure_ = exposure(camera);
+    Finish finish{*exposure_,
+                  tone_curve_of(options_),
+                  {.is_environment = options_.background == BackgroundChoice(BackgroundPreset::env),
+                   .photograph = photograph_.empty() ? nullptr : &photograph_}};
+    if (const auto* const color = std::get_if<Color>(&options_.background)) finish.backdrop.color = color->rgb;
+    const bool is_in_motion = options_.mode == Mode::raster && (moments_.poses.size() > 1 || camera.motion.size() > 1);
+    if (!is_in_motion && options_.bloom == 0 && !options_.blur && outline_width(options_) == 0 &&
+        frame.bright.empty()) {
+        return draw_light(camera, finish, frame, monitor);
+    }
+
+    // What needs a pixel's neighbours works on exposed light, before the tone curve and any background that is no
+    // light.
+    Image<float>& picture = unfinished_.linear;
+    picture.reshape(options_.size, 4);
+    const Finish as_light{.exposure = finish.exposure, .backdrop = {.is_environment = finish.backdrop.is_environment}};
+    is_in_motion ? draw_in_motion(camera, as_light, unfinished_) : draw_light(camera, as_light, unfinished_, monitor);
+    frame.light_paths = std::exchange(unfinished_.light_paths, {});
+
+    const StageTimer timer(stats_, "post");
+    const auto threshold = static_cast<float>(options_.bloom_threshold);
+    if (!frame.bright.empty()) keep_bright(picture, threshold, frame.bright);
+    if (options_.bloom > 0) add_bloom(picture, threshold, static_cast<float>(options_.bloom));
+    if (options_.blur)
+        (options_.blur->filter == PixelFilter::box ? box_blur : gaussian_blur)(picture, options_.blur->radius);
+    finish.exposure = 1;
+    finish_picture(SceneView(prepared_, View(camera, options_.size, prepared_.bounds()), 1), picture, {}, finish,
+                   frame);
+}
+
+void Painter::paint(const Camera& camera, Frame& frame, const ProgressMonitor& monitor) {
+    const View view(camera, options_.size, prepared_.bounds());
+    frame.light_paths.clear();
+    if (!frame.color.empty() || !frame.linear.empty() || !frame.bright.empty() || !options_.lpe.empty())
+        paint_light(camera, frame, monitor);
+
+    // They are the same in every mode, and the rasteriser finds them soonest.
+    bool wants_geometry = false;
+    for_each_geometric_pass(
+        frame, [&](Pass /*pass*/, const auto& image, int /*channels*/) { wants_geometry |= !image.empty(); });
+    if (wants_geometry) rasterizer_.draw_passes(view, frame);
+}
+
+}  // namespace tondo

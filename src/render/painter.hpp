@@ -1,0 +1,50 @@
+#pragma once
+
+#include "base/stats.hpp"
+#include "realtime/rasterizer.hpp"
+#include "render/cameras.hpp"
+#include "trace/path_tracer.hpp"
+
+namespace tondo {
+
+/// A scene at one moment, and the built-in ways to draw it.
+class Painter {
+public:
+    /// All three must outlive it. It starts at the moment that the options name.
+    Painter(const Scene& scene, const Options& options, Stats& stats);
+
+    void set_time(std::optional<double> time);
+    std::optional<double> time() const { return time_; }
+    const Moments& moments() const { return moments_; }
+    const PreparedScene& prepared() const { return prepared_; }
+    /// It refers to this, and holds until the time is set.
+    Extent extent();
+
+    /// Fills the images of `frame` that are not empty, and its light-path passes.
+    void paint(const Camera& camera, Frame& frame, const ProgressMonitor& monitor);
+
+private:
+    void pose(std::span<const Pose> poses);
+    const Ground* ground();
+    float exposure(const Camera& camera);
+    Radiance trace(const Camera& camera, const Options& options, float exposure, const ProgressMonitor& monitor);
+    void draw_light(const Camera& camera, const Finish& finish, Frame& frame, const ProgressMonitor& monitor);
+    void draw_in_motion(const Camera& camera, const Finish& finish, Frame& frame);
+    void paint_light(const Camera& camera, Frame& frame, const ProgressMonitor& monitor);
+
+    const Scene& scene_;
+    const Options& options_;
+    Stats& stats_;
+    std::optional<double> time_;
+    Moments moments_;
+    PreparedScene prepared_;
+    Rasterizer rasterizer_{prepared_, options_, stats_};
+    std::optional<PathTracer> tracer_;
+    std::optional<Ground> ground_;
+    std::optional<Bounds> animated_bounds_;
+    Image<float> photograph_;
+    std::optional<float> exposure_;
+    Frame unfinished_, subframe_;
+};
+
+}  // namespace tondo

@@ -1,0 +1,78 @@
+#include "render/staging.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "prepare/displacement.hpp"
+#include "render/names.hpp"
+
+namespace tondo {
+namespace {
+
+void check_mode(const Options& options) {
+    if (options.mode == Mode::raster && !options.lpe.empty())
+        throw UsageError("--lpe needs paths to sort: add --mode path");
+    if (options.mode == Mode::raster && options.aperture > 0)
+        throw UsageError("--aperture needs rays through a lens: add --mode path");
+    const Shading look = options.shading;
+    if (options.mode != Mode::raster && look != Shading::pbr && look != Shading::unlit && look != Shading::clay) {
+        fail<UsageError>("--shading {} needs --mode raster", name_of(look));
+    }
+}
+
+void apply_look(Scene& scene, Shading look) {
+    const bool is_clay = look == Shading::clay || look == Shading::wireframe;
+    if (!is_clay && look != Shading::unlit) return;
+    const auto plain = static_cast<int>(scene.materials.size());
+    scene.materials.emplace_back();
+    for (Mesh& mesh : scene.meshes) {
+        for (Primitive& primitive : mesh.primitives)
+            primitive.material = primitive.material == none ? plain : primitive.material;
+    }
+    for (Material& material : scene.materials) {
+        material.workflow = is_clay ? Workflow::clay : Workflow::unlit;
+        material.emission = {};
+    }
+}
+
+}  // namespace
+
+void choose_animation(Scene& scene, const std::string& choice) {
+    std::vector<Animation>& animations = scene.animations;
+    if (animations.empty()) fail<UsageError>("--animation {}: the scene has no animation", choice);
+    if (std::ranges::count(animations, choice, &Animation::name) > 0) {
+        std::erase_if(animations, [&](const Animation& animation) { return animation.name != choice; });
+        return;
+    }
+    std::vector<std::string_view> names;
+    for (std::size_t index = 0; index < animations.size(); ++index) {
+        if (choice == std::to_string(index)) return animations.assign(1, Animation(animations[index]));
+        if (!animations[index].name.empty()) names.emplace_back(animations[index].name);
+    }
+    if (!names.empty()) fail<UsageError>("--animation: {}", unknown_word("animation", choice, names));
+    fail<UsageError>("--animation {}: the scene's animations are numbered 0 to {}", choice, animations.size() - 1);
+}
+
+Scene stage(Scene scene, const Options& options) {
+    check_mode(options);
+    if (!options.animation.empty()) choose_animation(scene, options.animation);
+    apply_look(scene, options.shading);
+    displace_meshes(scene, options.tessellation);
+    return scene;
+}
+
+std::optional<double> start_time(const Options& options) {
+    return !options.time && (options.shutter > 0 || !options.animation.empty()) ? 0 : options.time;
+}
+
+double duration_of(const Scene& scene) {
+    double duration = 0;
+    for (const Animation& animation : scene.animations) {
+        for (const AnimationChannel& channel : animation.channels) {
+            if (!channel.times.empty()) duration = std::max<double>(duration, channel.times.back());
+        }
+    }
+    return duration;
+}
+
+}  // namespace tondo
