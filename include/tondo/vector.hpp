@@ -5,7 +5,13 @@
 #include <cmath>
 #include <type_traits>
 
-#define TONDO_INLINE [[gnu::always_inline]] constexpr
+// The sanitizers take minutes over a function that has everything inlined.
+#ifdef __SANITIZE_ADDRESS__
+#define TONDO_ALWAYS_INLINE
+#else
+#define TONDO_ALWAYS_INLINE [[gnu::always_inline]]
+#endif
+#define TONDO_INLINE TONDO_ALWAYS_INLINE constexpr
 
 namespace tondo {
 

@@ -29,7 +29,7 @@ Image<float> shrunk(const Image<float>& picture, const Take& take) {
     Image<float> small({(width + Factor - 1) / Factor, (height + Factor - 1) / Factor}, 4);
     parallel_ranges(small.size.height, 8, [&](std::size_t begin, std::size_t end) {
         for (auto y = static_cast<int>(begin); std::cmp_less(y, end); ++y) {
-            std::array<const Rgba*, Factor> rows{};
+            const Rgba* rows[Factor];
             for (int row = 0; row < Factor; ++row) rows[row] = row_of(picture, min(Factor * y + row, height - 1));
             for (int x = 0; x < small.size.width; ++x) {
                 Rgba sum{};

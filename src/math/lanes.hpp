@@ -13,7 +13,7 @@
 
 #include "tondo/vector.hpp"
 
-#define TONDO_KERNEL [[gnu::always_inline]] inline
+#define TONDO_KERNEL TONDO_ALWAYS_INLINE inline
 
 namespace tondo {
 

@@ -19,12 +19,12 @@ struct Twin {
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define TONDO_TWIN_OPERATOR(op)                                                              \
-    [[gnu::always_inline]] friend auto operator op(const Twin& a, const Twin& b) {           \
+    TONDO_ALWAYS_INLINE friend auto operator op(const Twin& a, const Twin& b) {           \
         return Twin<decltype(a.first op b.first)>(a.first op b.first, a.second op b.second); \
     }
 #define TONDO_TWIN_ARITHMETIC(op) \
     TONDO_TWIN_OPERATOR(op)       \
-    [[gnu::always_inline]] friend Twin& operator op## = (Twin & a, const Twin& b) { return a = a op b; }
+    TONDO_ALWAYS_INLINE friend Twin& operator op## = (Twin & a, const Twin& b) { return a = a op b; }
     // clang-format off
     TONDO_TWIN_ARITHMETIC(+) TONDO_TWIN_ARITHMETIC(-) TONDO_TWIN_ARITHMETIC(*) TONDO_TWIN_ARITHMETIC(/)
     TONDO_TWIN_ARITHMETIC(&) TONDO_TWIN_ARITHMETIC(|) TONDO_TWIN_ARITHMETIC(^)
@@ -40,10 +40,10 @@ struct Twin {
         return {-first, -second};
     }
     TONDO_KERNEL Twin operator!() const { return {!first, !second}; }
-    [[gnu::always_inline]] friend Twin operator<<(const Twin& a, int bits) {
+    TONDO_ALWAYS_INLINE friend Twin operator<<(const Twin& a, int bits) {
         return {a.first << bits, a.second << bits};
     }
-    [[gnu::always_inline]] friend Twin operator>>(const Twin& a, int bits) {
+    TONDO_ALWAYS_INLINE friend Twin operator>>(const Twin& a, int bits) {
         return {a.first >> bits, a.second >> bits};
     }
 };

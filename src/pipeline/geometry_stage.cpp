@@ -5,7 +5,7 @@
 namespace tondo::gl {
 namespace {
 
-constexpr std::size_t primitives_per_job = 8 * group_lanes;
+constexpr std::size_t shaded_per_job = 8 * group_lanes;
 constexpr std::size_t words_per_batch = std::size_t{1} << 24;
 
 /// Takes the strips that a group's lanes emit, and cuts them into primitives.
@@ -82,13 +82,13 @@ void load_primitive(const GeometryStage::Input& input, std::size_t number, int i
 
 std::size_t GeometryStage::batch_size(const ProgramStage& stage) {
     const std::size_t most_words = std::max(stage.shader->max_vertices, 1) * stage.link.stride();
-    return std::max(words_per_batch / most_words, primitives_per_job);
+    return std::max(words_per_batch / most_words, shaded_per_job);
 }
 
 const PrimitiveList& GeometryStage::run(const ProgramStage& stage, const Input& input, std::span<KernelMemory> memory) {
     const glsl::Shader& shader = *stage.shader;
     const int id_slot = slot_of(shader.inputs, "gl_PrimitiveIDIn");
-    const std::size_t jobs = (input.end - input.begin + primitives_per_job - 1) / primitives_per_job;
+    const std::size_t jobs = (input.end - input.begin + shaded_per_job - 1) / shaded_per_job;
     pieces_.resize(std::max(pieces_.size(), jobs));
     for (KernelMemory& own : memory.first(std::min(memory.size(), jobs))) own.reset(shader);
 
@@ -97,8 +97,8 @@ const PrimitiveList& GeometryStage::run(const ProgramStage& stage, const Input& 
         pieces_[job].vertices.clear();
         pieces_[job].records.clear();
         Emitter emitter(stage, outputs.vector(0), pieces_[job]);
-        const std::size_t begin = input.begin + job * primitives_per_job;
-        const std::size_t end = std::min(input.end, begin + primitives_per_job);
+        const std::size_t begin = input.begin + job * shaded_per_job;
+        const std::size_t end = std::min(input.end, begin + shaded_per_job);
         for (std::size_t first = begin; first < end; first += group_lanes) {
             const int count = static_cast<int>(std::min<std::size_t>(end - first, group_lanes));
             for (int lane = 0; lane < count; ++lane)

@@ -60,7 +60,7 @@ private:
         }
         if (scene_.nodes.size() > limits::scene_nodes) fail("the scene has over {} nodes", limits::scene_nodes);
 
-        const Placement& placement = model.placement;
+        const Placing& placement = model.placement;
         const Transform stand_up = rotation_between(model.up.value_or(stock.up), scene_.up);
         const int root = static_cast<int>(scene_.nodes.size());
         scene_.nodes.push_back({.name = placement.name, .matrix = placement.file_from_model * stand_up});
@@ -89,7 +89,7 @@ private:
     }
 
     /// Gives the parts of a model the id and name of its placement.
-    void label(const MergedModel& model, const Placement& placement) {
+    void label(const MergedModel& model, const Placing& placement) {
         const auto nodes = std::span(scene_.nodes).first(model.nodes.end).subspan(model.nodes.begin);
         const auto is_part = [](const Node& node) { return node.mesh != none; };
         const bool is_one_object = placement.id != 0 || std::ranges::count_if(nodes, is_part) == 1;

@@ -100,7 +100,7 @@ public:
 
     void add_shape(TomlTable& table) {
         const auto type = table.require<ShapeType>("type");
-        const Placement placement = read_placement(table, spell(type));
+        const Placing placement = read_placement(table, spell(type));
         Primitive shape = make_shape(table, type, scene_.up);
         table.finish();
 
@@ -159,7 +159,7 @@ private:
         return Transform::look_at(from, target, up);
     }
 
-    Placement read_placement(TomlTable& table, const std::string& default_name) {
+    Placing read_placement(TomlTable& table, const std::string& default_name) {
         const auto position = table.get("position", Vec3d{}, Range::coordinates());
         const Transform rotation = read_rotation(table);
         const std::vector<double> scale = table.numbers("scale", 3, 1, Range::coordinates());

@@ -20,7 +20,7 @@ struct ModelSource {
 };
 
 /// Where a model or a shape stands, and what is changed about it.
-struct Placement {
+struct Placing {
     std::string name;
     Transform file_from_model;  ///< For a model that is already turned upright.
     int material = none;        ///< Index into `SceneFile::scene.materials`.
@@ -30,7 +30,7 @@ struct Placement {
 struct PlacedModel {
     ModelSource source;
     std::optional<Axis> up;
-    Placement placement;
+    Placing placement;
     std::string place;  ///< For messages: the scene file and the line.
 };
 

@@ -9,7 +9,7 @@
 namespace tondo {
 namespace {
 
-constexpr std::size_t vertices_per_job = 1 << 14;
+constexpr std::size_t bounded_per_job = 1 << 14;
 
 bool holds(const Bounds& box, const Vec3d& point) {
     return box.low.x <= point.x && point.x <= box.high.x && box.low.y <= point.y && point.y <= box.high.y &&
@@ -49,14 +49,14 @@ private:
     }
 
     Bounds measure(const Transform& map) const {
-        std::vector<Bounds> parts(positions_.size() / vertices_per_job + 1);
-        parallel_ranges(positions_.size(), vertices_per_job, [&](std::size_t begin, std::size_t end) {
+        std::vector<Bounds> parts(positions_.size() / bounded_per_job + 1);
+        parallel_ranges(positions_.size(), bounded_per_job, [&](std::size_t begin, std::size_t end) {
             Bounds part;
             for (std::size_t vertex = begin; vertex < end; ++vertex) {
                 const Vec3d point = map.point(convert<double>(positions_[vertex]));
                 if (is_drawn_[vertex] != 0 && is_finite(point)) part.add(point);
             }
-            parts[begin / vertices_per_job] = part;
+            parts[begin / bounded_per_job] = part;
         });
         Bounds whole;
         for (const Bounds& part : parts) whole.add(part);

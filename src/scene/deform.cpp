@@ -11,7 +11,7 @@
 namespace tondo {
 namespace {
 
-constexpr std::size_t vertices_per_job = 1 << 12;
+constexpr std::size_t deformed_per_job = 1 << 12;
 
 /// The entries of a vertex array that one job works on.
 struct VertexRange {
@@ -72,7 +72,7 @@ Vec4f saturated(const Vec4f& color) {
 }
 
 void apply_morphs(Primitive& primitive, std::span<const MorphTarget> targets, std::span<const float> weights) {
-    parallel_ranges(primitive.positions.size(), vertices_per_job, [&](std::size_t begin, std::size_t end) {
+    parallel_ranges(primitive.positions.size(), deformed_per_job, [&](std::size_t begin, std::size_t end) {
         const VertexRange range{begin, end};
         for (std::size_t target = 0; target < weights.size(); ++target) {
             if (weights[target] != 0) add_target(primitive, range, targets[target], weights[target]);
@@ -117,7 +117,7 @@ void apply_skin(Primitive& primitive, std::span<const Influence> influences, std
     const std::size_t vertices = primitive.positions.size();
     const std::size_t per_vertex = influences.size() / vertices;
     std::vector<std::uint8_t> is_mirrored(vertices);
-    parallel_ranges(vertices, vertices_per_job, [&](std::size_t begin, std::size_t end) {
+    parallel_ranges(vertices, deformed_per_job, [&](std::size_t begin, std::size_t end) {
         for (std::size_t vertex = begin; vertex < end; ++vertex) {
             const Transform map = blend(influences.subspan(vertex * per_vertex, per_vertex), joints);
             const bool mirrors = map.determinant() < 0;

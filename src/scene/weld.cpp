@@ -9,7 +9,7 @@
 namespace tondo {
 namespace {
 
-constexpr std::size_t vertices_per_job = 1 << 15;
+constexpr std::size_t vertices_per_weld = 1 << 15;
 constexpr std::uint32_t vacant = std::numeric_limits<std::uint32_t>::max();
 
 /// Bits rather than numbers, so that NaNs weld too and cannot pile up in one place of the table.
@@ -37,7 +37,7 @@ std::vector<std::uint32_t> weld(std::span<const Vec3f> positions, std::span<cons
                                 std::span<const Vec2f> uvs) {
     const auto key = [&](std::size_t vertex) { return key_of(positions[vertex], normals[vertex], uvs[vertex]); };
     std::vector<std::uint32_t> hashes(positions.size());
-    parallel_ranges(hashes.size(), vertices_per_job, [&](std::size_t begin, std::size_t end) {
+    parallel_ranges(hashes.size(), vertices_per_weld, [&](std::size_t begin, std::size_t end) {
         for (std::size_t vertex = begin; vertex < end; ++vertex) hashes[vertex] = hash_of(key(vertex));
     });
 
