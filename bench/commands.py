@@ -10,7 +10,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from geometry import View, write_views
+
 CHECKOUT = Path(__file__).resolve().parent.parent
+LEAST_SECONDS = 2  # Of drawing in a long run, so that the noise in loading is small beside it.
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,20 @@ def measure(command: Sequence[str | Path]) -> Cost:
             line = shlex.join(map(str, command))
             raise SystemExit(f"{line}\nended with status {process.returncode}:\n{messages.read()}")
     return Cost(seconds, usage.ru_maxrss / 1024)
+
+
+def seconds_a_frame(command: Sequence[str | Path], views: list[View], repeats: int) -> float:
+    """Of a `tondo render` that streams laps of the views. One lap is subtracted from many, which leaves loading out."""
+    with tempfile.NamedTemporaryFile(suffix=".json") as file:
+
+        def stream(laps: int, repeats: int) -> float:
+            write_views(Path(file.name), views * laps)
+            return min(measure([*command, "--views", file.name, "-o-", "--format=rgba"]).seconds for _ in range(repeats))
+
+        short, laps = stream(1, repeats), 2
+        while stream(laps, 1) - short < LEAST_SECONDS:
+            laps *= 2
+        return (stream(laps, repeats) - short) / ((laps - 1) * len(views))
 
 
 def positive(text: str) -> int:

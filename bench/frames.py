@@ -2,25 +2,23 @@
 
 import argparse
 import itertools
-import json
 import tempfile
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 import lighting
-from commands import common_parser, existing_file, measure, positive
-from geometry import Sphere, View, read_views, ring_of_views
+from commands import common_parser, existing_file, measure, positive, seconds_a_frame
+from geometry import Sphere, View, read_views, ring_of_views, write_views
 from llvmpipe import Renderer
 from model import read_model
 from opengl import Canvas, MultisampledCanvas, SupersampledCanvas, open_llvmpipe
 
 CANVASES = {1: [Canvas], 4: [MultisampledCanvas, SupersampledCanvas]}
 LEAST_OVERLAP = 0.97  # Of the silhouettes, as intersection over union.
-LEAST_SECONDS = 2  # Of drawing in tondo's long run, so that the noise in loading is small beside it.
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,6 @@ def time_tondo(arguments: argparse.Namespace, views: list[View], scratch: Path) 
     sky, views_file, picture = scratch / "sky.hdr", scratch / "views.json", scratch / "first.png"
     lighting.write_sky(sky)
     options = {
-        "views": views_file,
         "size": "x".join(map(str, arguments.size)),
         "aa": arguments.aa,
         "env": sky,
@@ -57,19 +54,9 @@ def time_tondo(arguments: argparse.Namespace, views: list[View], scratch: Path) 
     }
     command = [arguments.tondo, "render", arguments.model, *(f"--{name}={value}" for name, value in options.items())]
 
-    def run(cameras: list[View], *output: str | Path) -> float:
-        views_file.write_text(json.dumps([asdict(camera) for camera in cameras]))
-        return measure([*command, *output]).seconds
-
-    def stream(laps: int, repeats: int) -> float:
-        return min(run(views * laps, "-o", "-", "--format=rgba") for _ in range(repeats))
-
-    run(views[:1], "-o", picture)
-    short, laps = stream(1, arguments.repeats), 2
-    while stream(laps, 1) - short < LEAST_SECONDS:
-        laps *= 2
-    seconds = stream(laps, arguments.repeats) - short
-    return Result(seconds / ((laps - 1) * len(views)), Image.open(picture).convert("RGBA"))
+    write_views(views_file, views[:1])
+    measure([*command, "--views", views_file, "-o", picture])
+    return Result(seconds_a_frame(command, views, arguments.repeats), Image.open(picture).convert("RGBA"))
 
 
 def silhouette_overlap(first: Image.Image, second: Image.Image) -> float:

@@ -2,13 +2,14 @@
 
 import json
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
+Floats: TypeAlias = NDArray[np.float64]
 
 
 def normalized(vectors: ArrayLike) -> Floats:
@@ -57,6 +58,10 @@ class View:
             [0, 0, -1, 0],
         ]
         return np.array(projection) @ view_from_world(np.array(self.eye), np.array(self.target), self.up)
+
+
+def write_views(path: Path, views: list[View]) -> None:
+    path.write_text(json.dumps([asdict(view) for view in views]))
 
 
 def read_views(path: Path) -> list[View]:

@@ -4,11 +4,12 @@ import json
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Picture = NDArray[np.float32]
+Picture: TypeAlias = NDArray[np.float32]
 
 
 @dataclass(frozen=True)

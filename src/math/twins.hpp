@@ -19,7 +19,7 @@ struct Twin {
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define TONDO_TWIN_OPERATOR(op)                                                              \
-    TONDO_ALWAYS_INLINE friend auto operator op(const Twin& a, const Twin& b) {           \
+    TONDO_ALWAYS_INLINE friend auto operator op(const Twin& a, const Twin& b) {              \
         return Twin<decltype(a.first op b.first)>(a.first op b.first, a.second op b.second); \
     }
 #define TONDO_TWIN_ARITHMETIC(op) \
@@ -40,12 +40,8 @@ struct Twin {
         return {-first, -second};
     }
     TONDO_KERNEL Twin operator!() const { return {!first, !second}; }
-    TONDO_ALWAYS_INLINE friend Twin operator<<(const Twin& a, int bits) {
-        return {a.first << bits, a.second << bits};
-    }
-    TONDO_ALWAYS_INLINE friend Twin operator>>(const Twin& a, int bits) {
-        return {a.first >> bits, a.second >> bits};
-    }
+    TONDO_ALWAYS_INLINE friend Twin operator<<(const Twin& a, int bits) { return {a.first << bits, a.second << bits}; }
+    TONDO_ALWAYS_INLINE friend Twin operator>>(const Twin& a, int bits) { return {a.first >> bits, a.second >> bits}; }
 };
 
 using TwinMask = Twin<Mask>;

@@ -60,7 +60,7 @@ Rgb classic_radiance(const ShadedPoints& points, const TwinFloats& open, const V
         const Incidence<Twins> incidence = incidence_at(source.light, surface.position);
         const Twins lit = source.shadow.depths == nullptr
                               ? 1
-                              : lit_share(source.shadow, surface.position, surface.normal, incidence.distance);
+                              : source.lit_share(surface.position, surface.normal, incidence.distance);
         const Rgb intensity = spread<Twins>(source.light.intensity);
         if (lighting.look == Shading::toon) {
             const Twins facing = select(lit > 0.5F, dot(material.normal, incidence.to_light), Twins(0));

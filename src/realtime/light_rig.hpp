@@ -15,6 +15,7 @@ public:
 
 private:
     std::vector<PlacedLight> lights_;
+    bool is_anti_aliased_;
     std::map<std::size_t, ShadowMap> shadow_maps_;  ///< By light.
     Vec3f ambient_{};
 };

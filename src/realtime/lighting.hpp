@@ -16,8 +16,15 @@ struct Lighting {
         /// A rectangle of pixels, counted from the centre pixel, outside which it lights nothing.
         Vec2f low{-endless, -endless}, high{endless, endless};
 
+        /// A pixel is as wide as the first, plus the second times its distance. Both are 0 without anti-aliasing.
+        float pixel_size = 0, pixel_angle = 0;
+
         /// Without a shadow.
         static Source of(const LightData& light, const View& view);
+
+        /// Where the map is finer than the picture, over the whole of a pixel, so that a shadow's edge has no steps.
+        TwinFloats lit_share(const Vec3<TwinFloats>& position, const Vec3<TwinFloats>& normal,
+                             const TwinFloats& distance) const;
     };
     const EnvironmentData* environment = nullptr;
     AlbedoTables albedos;

@@ -10,8 +10,14 @@ using Twins = TwinFloats;
 
 // All pixels of a row look the same ways, so that their depths are plain loads. Four rows in turn share out the ways.
 constexpr int row_phases = 4;
-constexpr int direction_count = 8;
+constexpr int slice_count = 4;
 constexpr int step_count = 6;
+/// How far a pixel looks, as a share of the picture's shorter side.
+constexpr float reach_share = 0.3F;
+/// A horizon this steep hides nothing. More would put a dark halo behind things that stand well in front.
+constexpr float steepest = 4.5F;
+/// A horizon must rise by this, so that the facets of a smooth surface do not hide one another.
+constexpr float least_slope = 0.04F;
 
 /// Rows of floats that can be read beyond each edge, where they are 0.
 class Padded {
@@ -61,47 +67,68 @@ struct Planes {
 struct Step {
     Vec2<int> pixels;
     Vec2f offset;
-    float length2;
+    float length, inverse_length;
 };
-using Pattern = std::array<std::array<Step, step_count>, direction_count>;
+/// A plane through the eye, and the steps to take each way along it.
+struct Slice {
+    Vec2f heading;
+    std::array<std::array<Step, step_count>, 2> sides;
+};
+using Pattern = std::array<Slice, slice_count>;
 
-/// Steps that grow by a constant factor, from the next pixel out to `reach`.
+/// Steps grow by a constant factor, from the next pixel out to `reach`.
 Pattern make_pattern(int phase, int reach) {
     Pattern pattern;
-    for (int direction = 0; direction < direction_count; ++direction) {
-        const Vec2f heading = on_circle((to_float(direction) + to_float(phase) / row_phases) / direction_count);
+    for (int index = 0; index < slice_count; ++index) {
+        Slice& slice = pattern[index];
+        slice.heading = on_circle((to_float(index) + (to_float(phase) + 0.5F) / row_phases) / (2 * slice_count));
         const float stagger =
-            (to_float((phase * 3 + direction % 2 * 2) % row_phases) + to_float(direction / 2 % 2) / 2) / row_phases;
-        for (int step = 0; step < step_count; ++step) {
-            const float length = 1.2F * std::pow(to_float(reach) / 1.2F, (to_float(step) + stagger) / step_count);
-            const Vec2<int> pixels{round_to_int(heading.x * length), round_to_int(heading.y * length)};
-            pattern[direction][step] = {pixels, convert<float>(pixels), to_float(square(pixels.x) + square(pixels.y))};
+            (to_float((phase * 3 + index % 2 * 2) % row_phases) + to_float(index / 2) / 2) / row_phases;
+        for (int step = 0; step < 2 * step_count; ++step) {
+            const float distance = 1.5F * std::pow(to_float(reach) / 1.5F, (to_float(step / 2) + stagger) / step_count);
+            const Vec2f exact = slice.heading * (step % 2 == 0 ? distance : -distance);
+            const Vec2<int> pixels{round_to_int(exact.x), round_to_int(exact.y)};
+            const float length = std::hypot(to_float(pixels.x), to_float(pixels.y));
+            slice.sides[step % 2][step / 2] = {pixels, convert<float>(pixels), length, 1 / length};
         }
     }
     return pattern;
 }
 
+/// To within 0.0001 (Abramowitz and Stegun 4.4.45).
+TONDO_KERNEL Twins arc_cosine(const Twins& cosine) {
+    const Twins size = min(abs(cosine), 1.F);
+    const Twins angle = sqrt(1 - size) * (1.5707288F + size * (-0.2121144F + size * (0.0742610F - 0.0187293F * size)));
+    return select(cosine < 0, pi - angle, angle);
+}
+
+/// Within each slice, the cosine-weighted arc between the two horizons is open (Jimenez et al. 2016).
 Twins open_share(const Padded& depths, const Planes& planes, const Pattern& pattern, int x, int y) {
-    // What stands farther above the plane than this many times its distance is in front, and hides nothing.
-    constexpr float steepest = 4;
-    // Neighbouring facets of a smooth mesh rise about this much.
-    constexpr float least_sine = 0.08F;
-    const Twins cos_view = inverse_sqrt(1 + square(planes.slope.x) + square(planes.slope.y));
-    Twins hidden = 0;
-    for (const auto& steps : pattern) {
-        Twins horizon = least_sine;
-        for (const auto& [pixels, offset, length2] : steps) {
-            const Twins other = load_twin(depths.row(y + pixels.y) + x + pixels.x);
-            const Twins rise = planes.rise_to(other);
-            const Twins height = (rise - planes.rise_along(offset)) * cos_view;
-            const Twins nearness = 1 - square(rise) * (1 / (square(steepest) * length2));
-            const Twins sine = height * inverse_sqrt(length2 + square(rise)) * saturate(1.3F * nearness);
-            horizon = max(horizon, select(other > 0, sine, Twins(0)));
+    Twins open = 0;
+    Twins whole = 0;
+    for (const auto& [heading, sides] : pattern) {
+        for (int side = 0; side < 2; ++side) {
+            const Twins slope = planes.rise_along(side == 0 ? heading : heading * -1.F);
+            // How much steeper than the surface the horizon is. What is far in front is taken to be thin, and hides
+            // less.
+            Twins excess = 0;
+            for (const auto& [pixels, offset, length, inverse_length] : sides[side]) {
+                const Twins other = load_twin(depths.row(y + pixels.y) + x + pixels.x);
+                const Twins rise = planes.rise_to(other) * inverse_length;
+                const Twins nearness = saturate(2 - (rise - max(slope, 0.F)) * (2 / steepest));
+                excess = max(excess, select(other > 0, (rise - planes.rise_along(offset) * inverse_length) * nearness,
+                                            Twins(0)));
+            }
+            // The integral of the cosine from the view axis down to a horizon, but for a factor that all share.
+            const auto arc = [&](const Twins& horizon) {
+                const Twins sine = inverse_sqrt(1 + square(horizon));
+                return square(sine) - slope * (arc_cosine(horizon * sine) - horizon * square(sine));
+            };
+            open += arc(slope + max(Twins(0), excess - least_slope * (1 + square(slope))));
+            whole += arc(slope);
         }
-        hidden += square(horizon) - square(least_sine);
     }
-    // Sparse steps and the picture's edges miss some of what there is.
-    return saturate(1 - hidden * (1.4F / direction_count));
+    return saturate(open / whole);
 }
 
 /// Over four pixels along `step`, of those that are on the same surface.
@@ -129,7 +156,7 @@ View occlusion_view(const View& view) {
 ScreenOcclusion::ScreenOcclusion(const PreparedScene& scene, const View& view, DepthPainter& painter)
     : view_(occlusion_view(view)), projection_(view_.projection), texels_(view_.size, 2) {
     const auto [width, height] = view_.size;
-    const int reach = max(2, min(width, height) / 4);
+    const int reach = max(2, to_int(reach_share * min(width, height)));
     Padded depths(view_.size, reach);
     const Image<float> drawn = painter.draw(scene, view_, {.without = any_glass});
     for (int y = 0; y < height; ++y) std::copy_n(drawn.at(0, y), width, depths.row(y));

@@ -1,6 +1,6 @@
 #pragma once
 
-// Ambient occlusion from the horizons that a picture's depths show (Bavoil et al. 2008).
+// Ambient occlusion from the horizons that a picture's depths show .
 
 #include "realtime/depth_picture.hpp"
 

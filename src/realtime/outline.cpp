@@ -16,8 +16,8 @@ bool is_edge(const View& view, float before, float here, float next, float after
 
     // The slopes on either side are more than 35 degrees apart, and this pair lies between them.
     constexpr float cos_crease = 0.82F;
-    const bool is_between =
-        (rise - rise_before) * (rise_after - rise) >= 0 && max(abs(rise_before), abs(rise_after)) < 12;
+    const bool is_between = (rise - rise_before) * (rise_after - rise) >= -0.01F * square(rise_after - rise_before) &&
+                            max(abs(rise_before), abs(rise_after)) < 12;
     return is_between &&
            1 + rise_before * rise_after < cos_crease * sqrt((1 + square(rise_before)) * (1 + square(rise_after)));
 }

@@ -19,7 +19,7 @@ using Twins = TwinFloats;
     if (source.shadow.depths != nullptr) {
         const Vec3<Twins> side =
             is_lit_from_behind ? surface.normal * copysign(Twins(1), dot(surface.normal, to_light)) : surface.normal;
-        share *= lit_share(source.shadow, surface.position, side, distance);
+        share *= source.lit_share(surface.position, side, distance);
         if (!any(share > 0)) return;
     }
     radiance = radiance + scatter(reflectance, {}, to_light, TwinMask(true)).total() *

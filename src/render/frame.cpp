@@ -59,8 +59,10 @@ struct PassWriter {
             write_exactly(image);
         } else if (is_picture(pass)) {
             write(picture_of(image, pass, channels, tone_curve_of(options)));
-        } else if (pass != PassChoice(Pass::depth) && pass != PassChoice(Pass::distance)) {
+        } else if (pass == PassChoice(Pass::uv)) {
             write_encoded([&] { return encode_png(quantize_uvs(image)); });
+        } else if (pass != PassChoice(Pass::depth) && pass != PassChoice(Pass::distance)) {
+            write_encoded([&] { return encode_png(quantize_shares(image)); });
         } else {
             write_encoded([&] { return encode_png(quantize_lengths(image, options.depth_scale)); });
         }

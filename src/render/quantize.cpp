@@ -105,6 +105,10 @@ Image<std::uint16_t> quantize_ids(const Image<std::uint32_t>& ids) {
     return to_16_bits(ids, [](std::uint32_t id) { return id; });
 }
 
+Image<std::uint16_t> quantize_shares(const Image<float>& shares) {
+    return to_16_bits(shares, [](float value) { return code_of<std::uint16_t>(std::clamp(value, 0.F, 1.F)); });
+}
+
 Image<std::uint16_t> quantize_uvs(const Image<float>& uvs) {
     return to_16_bits(uvs,
                       [](float value) { return code_of<std::uint16_t>(value == 1 ? 1 : value - std::floor(value)); });

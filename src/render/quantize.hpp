@@ -25,5 +25,7 @@ Image<std::uint16_t> quantize_ids(const Image<std::uint32_t>& ids);
 
 /// Coordinates outside [0, 1] wrap, as a repeating texture's do.
 Image<std::uint16_t> quantize_uvs(const Image<float>& uvs);
+/// From 0 to 1.
+Image<std::uint16_t> quantize_shares(const Image<float>& shares);
 
 }  // namespace tondo

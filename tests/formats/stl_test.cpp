@@ -20,7 +20,7 @@ std::string binary_triangles(std::string title, std::uint32_t claimed, int held)
     return file;
 }
 
-Scene read(const std::string& content) { return read_stl(Scratch().write("part.STL", content)); }
+Scene read_part(const std::string& content) { return read_stl(Scratch().write("part.STL", content)); }
 
 TEST(Stl, ATriangleIsTheSameHoweverItIsSaved) {
     std::string capitals = text_triangle;
@@ -31,7 +31,7 @@ TEST(Stl, ATriangleIsTheSameHoweverItIsSaved) {
           replaced(text_triangle, " normal 0 0 1", ""), replaced(text_triangle, "1 0 0", "+1,000e+000\t0 0"),
           replaced(text_triangle, "endsolid", "end solid"), binary_triangles("", 1, 1),
           binary_triangles("solid facet normal", 1, 1), binary_triangles("solid", 1, 1) + "\r\n"}) {
-        const Scene scene = read(content);
+        const Scene scene = read_part(content);
         const Primitive& primitive = scene.meshes.at(0).primitives.at(0);
         EXPECT_EQ(primitive.positions, triangle_corners);
         EXPECT_THAT(primitive.indices, ElementsAre(0, 1, 2));
@@ -42,13 +42,13 @@ TEST(Stl, ATriangleIsTheSameHoweverItIsSaved) {
 }
 
 TEST(Stl, EverySolidIsRead) {
-    EXPECT_EQ(read(text_triangle + "solid empty\nendsolid\n" + text_triangle).meshes[0].primitives[0].indices.size(),
-              6);
+    EXPECT_EQ(
+        read_part(text_triangle + "solid empty\nendsolid\n" + text_triangle).meshes[0].primitives[0].indices.size(), 6);
 }
 
 TEST(Stl, TextFarFromTheOriginKeepsItsShape) {
-    const Scene scene = read(replaced(text_triangle, "0 0 0\n   vertex 1 0 0\n   vertex 0 1 0",
-                                      "100000000 0 0 vertex 100000001 0 0 vertex 100000000 1 0"));
+    const Scene scene = read_part(replaced(text_triangle, "0 0 0\n   vertex 1 0 0\n   vertex 0 1 0",
+                                           "100000000 0 0 vertex 100000001 0 0 vertex 100000000 1 0"));
     const std::vector<Vec3f>& positions = scene.meshes[0].primitives[0].positions;
     EXPECT_EQ(positions[1] - positions[0], (Vec3f{1, 0, 0}));
     EXPECT_EQ(scene.nodes[0].translation + convert<double>(positions[0]), (Vec3d{1e8, 0, 0}));
@@ -56,7 +56,7 @@ TEST(Stl, TextFarFromTheOriginKeepsItsShape) {
 
 TEST(Stl, ACutOrLyingFileIsRefused) {
     const auto refuses = [](const std::string& content, const std::string& message) {
-        EXPECT_THAT([&] { read(content); }, fails_with("part.STL: " + message));
+        EXPECT_THAT([&] { read_part(content); }, fails_with("part.STL: " + message));
     };
     refuses("", "the file is empty");
     refuses("hello", "not STL");
@@ -65,7 +65,7 @@ TEST(Stl, ACutOrLyingFileIsRefused) {
     refuses(replaced(text_triangle, "1 0 0", "1 0"), R"(line 6: expected a number, not "vertex")");
     for (std::size_t size = 0; size < text_triangle.find("endsolid") + 8; ++size)
         refuses(text_triangle.substr(0, size), "");
-    EXPECT_THAT(read(binary_triangles("", 1, 3)).warnings, ElementsAre(HasSubstr("2 more are left out")));
+    EXPECT_THAT(read_part(binary_triangles("", 1, 3)).warnings, ElementsAre(HasSubstr("2 more are left out")));
 }
 
 }  // namespace

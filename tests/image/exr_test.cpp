@@ -20,9 +20,9 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-constexpr Size size{45, 37};
+constexpr Size exr_size{45, 37};
 
-struct Storage {
+struct ExrStorage {
     Imf::PixelType type = Imf::FLOAT;
     Imf::Compression compression = Imf::ZIP_COMPRESSION;
     bool is_tiled = false;
@@ -41,14 +41,14 @@ Imf::FrameBuffer slices_of(const Image<Sample>& image, const Names& names, Imf::
 }
 
 /// Whole numbers that a half holds exactly.
-Image<float> samples_for(const Names& names) { return noise<float>(size, static_cast<int>(names.size()), 2000); }
+Image<float> samples_for(const Names& names) { return noise<float>(exr_size, static_cast<int>(names.size()), 2000); }
 
-SharedBytes write_with_openexr(const Names& names, const Storage& storage = {}) {
-    const Imath::Box2i window({-7, 5}, {size.width - 8, size.height + 4});
+SharedBytes write_with_openexr(const Names& names, const ExrStorage& storage = {}) {
+    const Imath::Box2i window({-7, 5}, {exr_size.width - 8, exr_size.height + 4});
     Imf::Header header(window, window, 1, {0, 0}, 1, storage.order, storage.compression);
     for (const std::string& name : names) header.channels().insert(name, Imf::Channel(storage.type));
     const Image<float> floats = samples_for(names);
-    Image<half> halves(size, floats.channels);
+    Image<half> halves(exr_size, floats.channels);
     std::ranges::copy(floats.values, halves.values.begin());
     const Imf::FrameBuffer slices = storage.type == Imf::HALF ? slices_of(halves, names, storage.type, window)
                                                               : slices_of(floats, names, storage.type, window);
@@ -62,7 +62,7 @@ SharedBytes write_with_openexr(const Names& names, const Storage& storage = {}) 
     } else {
         Imf::OutputFile file(path.c_str(), header);
         file.setFrameBuffer(slices);
-        file.writePixels(size.height);
+        file.writePixels(exr_size.height);
     }
     return read_file(path);
 }
@@ -73,16 +73,16 @@ Image<Sample> read_with_openexr(std::span<const std::uint8_t> bytes, const Names
     write_file(scratch / "image.exr", bytes);
     Imf::InputFile file((scratch / "image.exr").c_str());
     for (const std::string& name : names) EXPECT_EQ(file.header().channels()[name].type, type);
-    Image<Sample> image(size, static_cast<int>(names.size()));
+    Image<Sample> image(exr_size, static_cast<int>(names.size()));
     file.setFrameBuffer(slices_of(image, names, type, file.header().dataWindow()));
-    file.readPixels(0, size.height - 1);
+    file.readPixels(0, exr_size.height - 1);
     return image;
 }
 
 /// Whether red, green and blue decode from the channels at `places` in `names`.
-bool decodes_from(const Names& names, std::array<int, 3> places, const Storage& storage = {}) {
+bool decodes_from(const Names& names, std::array<int, 3> places, const ExrStorage& storage = {}) {
     const Image<float> samples = samples_for(names);
-    Image<float> expected(size, 3);
+    Image<float> expected(exr_size, 3);
     for (std::size_t index = 0; index < expected.values.size(); ++index) {
         expected.values[index] = samples.values[index / 3 * names.size() + places[index % 3]];
     }
@@ -95,7 +95,7 @@ TEST(Exr, ReadsScanlinesAndTilesOfHalvesAndFloats) {
                                        Imf::ZIP_COMPRESSION, Imf::PIZ_COMPRESSION, Imf::PXR24_COMPRESSION}) {
             for (const bool is_tiled : {false, true}) {
                 SCOPED_TRACE(testing::Message() << type << ' ' << compression << ' ' << is_tiled);
-                const Storage storage{type, compression, is_tiled};
+                const ExrStorage storage{type, compression, is_tiled};
                 EXPECT_TRUE(decodes_from({"R", "G", "B"}, {0, 1, 2}, storage));
                 EXPECT_TRUE(decodes_from({"R", "G", "B", "A"}, {0, 1, 2}, storage));
                 EXPECT_TRUE(decodes_from({"Y"}, {0, 0, 0}, storage));
@@ -116,13 +116,13 @@ TEST(Exr, FindsTheColourAmongOtherChannels) {
 }
 
 TEST(Exr, OpenExrReadsWhatIsEncoded) {
-    Image<float> color = noise<float>(size, 4, 1 << 24);
+    Image<float> color = noise<float>(exr_size, 4, 1 << 24);
     for (float& value : color.values) value = value / 7 - 1000;
     const auto color_file = encode_exr(color, std::array{"R", "G", "B", "A"});
     EXPECT_TRUE(read_with_openexr<float>(color_file, {"R", "G", "B", "A"}, Imf::FLOAT) == color);
 
     for (const std::uint32_t largest : {3U, UINT32_MAX}) {  // the second does not compress
-        const auto ids = noise<std::uint32_t>(size, 1, largest);
+        const auto ids = noise<std::uint32_t>(exr_size, 1, largest);
         EXPECT_TRUE(read_with_openexr<std::uint32_t>(encode_exr(ids, std::array{"id"}), {"id"}, Imf::UINT) == ids);
     }
 }

@@ -22,35 +22,36 @@ TEST(OutputTemplate, RefusesWhatItCannotFill) {
     EXPECT_THAT([] { OutputTemplate("{view:99999}.png"); }, fails_with<UsageError>("out of range"));
 }
 
-void check_paths(1, const Options& options, std::size_t views, const std::vector<std::filesystem::path>& inputs = {}) {
+void check_paths(const Options& options, std::size_t views, const std::vector<std::filesystem::path>& inputs = {}) {
     Outputs(options, "model").check_paths(1, views, inputs);
 }
 
 TEST(Outputs, NeverShareAPathUnlessTheyAreAStream) {
     const std::vector<PassChoice> two{Pass::color, Pass::normal};
-    EXPECT_THAT([&] { check_paths(1, {.output = "a.png"}, 2); }, fails_with<UsageError>("{view}"));
-    EXPECT_THAT([&] { check_paths(1, {.output = "{view}/../a.png"}, 2); }, fails_with<UsageError>("two outputs"));
-    EXPECT_THAT([&] { check_paths(1, {.output = "{view}.png", .pass = two}, 2); }, fails_with<UsageError>("{pass}"));
-    EXPECT_THAT([&] { check_paths(1, {.output = "a.png", .id_names = "./a.png"}, 1); }, fails_with("--id-names"));
-    EXPECT_NO_THROW(check_paths(1, {.output = "{view}-{pass}.png", .pass = two}, 2));
-    EXPECT_NO_THROW(check_paths(1, {.output = "-", .pass = two}, 2));
-    EXPECT_NO_THROW(check_paths(1, {.output = "a.rgba"}, 2));
+    EXPECT_THAT([&] { check_paths({.output = "a.png"}, 2); }, fails_with<UsageError>("{view}"));
+    EXPECT_THAT([&] { check_paths({.output = "{view}/../a.png"}, 2); }, fails_with<UsageError>("two outputs"));
+    EXPECT_THAT([&] { check_paths({.output = "{view}.png", .pass = two}, 2); }, fails_with<UsageError>("{pass}"));
+    EXPECT_THAT([&] { check_paths({.output = "a.png", .id_names = "./a.png"}, 1); }, fails_with("--id-names"));
+    EXPECT_NO_THROW(check_paths({.output = "{view}-{pass}.png", .pass = two}, 2));
+    EXPECT_NO_THROW(check_paths({.output = "-", .pass = two}, 2));
+    EXPECT_NO_THROW(check_paths({.output = "a.rgba"}, 2));
 }
 
 TEST(Outputs, NeverReplaceAnInputUnderAnotherName) {
     const test::Scratch scratch;
     const auto sky = scratch.write("sky.exr", "");
     std::filesystem::create_symlink(sky, scratch / "link.exr");
-    EXPECT_THAT([&] { check_paths(1, {.output = scratch / "link.exr"}, 1, {sky}); }, fails_with("it is an input"));
+    EXPECT_THAT([&] { check_paths({.output = scratch / "link.exr"}, 1, {sky}); }, fails_with("it is an input"));
 }
 
 TEST(Outputs, ShowAStreamOnlyOnceItIsWhole) {
     const test::Scratch scratch;
     Frame frame{.color = {{1, 1}, 4}};
     Outputs outputs({.output = scratch / "film.rgba"}, "model");
+    outputs.open(1, 2);
     for (const std::uint8_t level : {'a', 'b'}) {
         frame.color.values.assign(4, level);
-        outputs.write(level - 'a', frame);
+        outputs.write(0, level - 'a', frame);
     }
     EXPECT_FALSE(std::filesystem::exists(scratch / "film.rgba"));
     outputs.finish();
