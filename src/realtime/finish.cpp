@@ -60,6 +60,7 @@ public:
         const Backdrop& backdrop = finish_.backdrop;
         const bool is_plain = !backdrop.is_environment && backdrop.photograph == nullptr && frame_.linear.empty();
         const Ints plain_bytes = backdrop.color ? display_bytes(spread<Floats>(*backdrop.color), 1) : Ints(0);
+        if (!frame_.linear.empty()) prefetch(frame_.linear);
         tile_.for_each_block([&](int block) __attribute__((always_inline)) {
             const Floats shadow = shadow_behind(block);
             if (is_plain && all(shadow == 0) && layers.first_opaque(block) == none &&
@@ -76,6 +77,7 @@ public:
     }
 
     void finish(const Image<float>& color, const Image<float>& sky) const {
+        prefetch(color);
         tile_.for_each_block([&](int block) {
             const Vec4<Floats> rgba = read_block(color, block);
             const Floats shadow = shadow_behind(block);
@@ -86,6 +88,16 @@ public:
     }
 
 private:
+    /// The processor does not foresee the order of blocks.
+    TONDO_KERNEL void prefetch(const Image<float>& image) const {
+        constexpr int cache_line = 64 / sizeof(float);
+        for (int y = 0; y < tile_.size.height; ++y) {
+            const float* const row = image.at(corner_.x, corner_.y + y);
+            for (int at = 0; at < tile_.size.width * image.channels; at += cache_line)
+                __builtin_prefetch(row + at, 0, 2);
+        }
+    }
+
     TONDO_KERNEL Floats shadow_behind(int block) const {
         return finish_.ground ? finish_.ground->shadow_at(pixel_centers(tile_, block)) : 0;
     }

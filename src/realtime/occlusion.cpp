@@ -8,12 +8,13 @@ namespace {
 
 using Twins = TwinFloats;
 
-// All pixels of a row look the same ways, so that their depths are plain loads. Four rows in turn share out the ways.
-constexpr int row_phases = 4;
+// All pixels of a row look the same ways, so that their depths are plain loads. Eight rows in turn share out the ways.
+constexpr int row_phases = 8;
 constexpr int slice_count = 4;
 constexpr int step_count = 6;
+constexpr int widest_stride = 4;
 /// How far a pixel looks, as a share of the picture's shorter side.
-constexpr float reach_share = 0.3F;
+constexpr float reach_share = 0.25F;
 /// A horizon this steep hides nothing. More would put a dark halo behind things that stand well in front.
 constexpr float steepest = 4.5F;
 /// A horizon must rise by this, so that the facets of a smooth surface do not hide one another.
@@ -81,9 +82,9 @@ Pattern make_pattern(int phase, int reach) {
     Pattern pattern;
     for (int index = 0; index < slice_count; ++index) {
         Slice& slice = pattern[index];
-        slice.heading = on_circle((to_float(index) + (to_float(phase) + 0.5F) / row_phases) / (2 * slice_count));
-        const float stagger =
-            (to_float((phase * 3 + index % 2 * 2) % row_phases) + to_float(index / 2) / 2) / row_phases;
+        slice.heading =
+            on_circle((to_float(index) + (to_float(phase * 5 % row_phases) + 0.5F) / row_phases) / (2 * slice_count));
+        const float stagger = to_float((phase * 3 + index * 2) % row_phases) / row_phases;
         for (int step = 0; step < 2 * step_count; ++step) {
             const float distance = 1.5F * std::pow(to_float(reach) / 1.5F, (to_float(step / 2) + stagger) / step_count);
             const Vec2f exact = slice.heading * (step % 2 == 0 ? distance : -distance);
@@ -156,7 +157,7 @@ View occlusion_view(const View& view) {
 ScreenOcclusion::ScreenOcclusion(const PreparedScene& scene, const View& view, DepthPainter& painter)
     : view_(occlusion_view(view)), projection_(view_.projection), texels_(view_.size, 2) {
     const auto [width, height] = view_.size;
-    const int reach = max(2, to_int(reach_share * min(width, height)));
+    const int reach = max(2 * widest_stride, to_int(reach_share * min(width, height)));
     Padded depths(view_.size, reach);
     const Image<float> drawn = painter.draw(scene, view_, {.without = any_glass});
     for (int y = 0; y < height; ++y) std::copy_n(drawn.at(0, y), width, depths.row(y));
@@ -169,17 +170,21 @@ ScreenOcclusion::ScreenOcclusion(const PreparedScene& scene, const View& view, D
     };
     std::array<Pattern, row_phases> patterns;
     for (int phase = 0; phase < row_phases; ++phase) patterns[phase] = make_pattern(phase, reach);
-    Padded open(view_.size, 2);
-    Padded down(view_.size, 2);
+    Padded open(view_.size, 2 * widest_stride);
+    Padded other(view_.size, 2 * widest_stride);
     for_each_vector([&](int x, int y, bool is_drawn) {
         if (is_drawn) store(open.row(y) + x, open_share(depths, {depths, view_, x, y}, patterns[y % row_phases], x, y));
     });
-    for_each_vector([&](int x, int y, bool is_drawn) {
-        if (is_drawn) store(down.row(y) + x, smoothed(open, depths, {depths, view_, x, y}, {0, 1}, x, y));
-    });
+    // The first two join the rows' phases, and the rest hide the steps.
+    for (const Vec2<int>& stride : {Vec2<int>{0, 1}, Vec2<int>{0, 2}, Vec2<int>{widest_stride, 0}}) {
+        for_each_vector([&](int x, int y, bool is_drawn) {
+            if (is_drawn) store(other.row(y) + x, smoothed(open, depths, {depths, view_, x, y}, stride, x, y));
+        });
+        std::swap(open, other);
+    }
     for_each_vector([&](int x, int y, bool is_drawn) {
         std::array<float, twin_lane_count> shares{};
-        store(shares.data(), is_drawn ? smoothed(down, depths, {depths, view_, x, y}, {1, 0}, x, y) : Twins(1));
+        store(shares.data(), is_drawn ? smoothed(open, depths, {depths, view_, x, y}, {1, 0}, x, y) : Twins(1));
         for (int lane = 0; lane < min(twin_lane_count, width - x); ++lane) {
             const float depth = depths.row(y)[x + lane];
             texels_.at(x + lane, y)[0] = depth > 0 ? shares[lane] : 1;
