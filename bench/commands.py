@@ -43,7 +43,9 @@ def seconds_a_frame(command: Sequence[str | Path], views: list[View], repeats: i
 
         def stream(laps: int, repeats: int) -> float:
             write_views(Path(file.name), views * laps)
-            return min(measure([*command, "--views", file.name, "-o-", "--format=rgba"]).seconds for _ in range(repeats))
+            return min(
+                measure([*command, "--views", file.name, "-o-", "--format=rgba"]).seconds for _ in range(repeats)
+            )
 
         short, laps = stream(1, repeats), 2
         while stream(laps, 1) - short < LEAST_SECONDS:

@@ -39,7 +39,8 @@ def many_lights(positions: Floats, normals: Floats, bounds: Sphere) -> list[dict
 
 
 def write_lit_scene(path: Path, model: Path, lights: list[dict[str, object]]) -> Path:
-    tables = [("models", {"file": str(model), "up": "y"}), *(("lights", light) for light in lights)]
+    placed: dict[str, object] = {"file": str(model), "up": "y"}
+    tables = [("models", placed), *(("lights", light) for light in lights)]
     lines = (
         line
         for name, table in tables
@@ -66,7 +67,9 @@ def main() -> None:
         lights = many_lights(*seen_surfaces(arguments, views, scratch), bounds)
         one = milliseconds(write_lit_scene(scratch / "one.toml", arguments.model, [{"position": views[0].eye}]))
         many = milliseconds(write_lit_scene(scratch / "many.toml", arguments.model, lights))
-    print(f"{'1 light':<21}{one:7.1f} ms\n{f'{LIGHT_COUNT:,} lights':<21}{many:7.1f} ms, {many / one:.2f} x", flush=True)
+    print(
+        f"{'1 light':<21}{one:7.1f} ms\n{f'{LIGHT_COUNT:,} lights':<21}{many:7.1f} ms, {many / one:.2f} x", flush=True
+    )
 
     plain = milliseconds(arguments.model, "--ao=off")
     print(f"{'--ao=off':<21}{plain:7.1f} ms")

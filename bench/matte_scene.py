@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import trimesh
+
 from noise import Pair
 
 Triple = tuple[float, float, float]

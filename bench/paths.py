@@ -7,10 +7,11 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
+
 from commands import common_parser, positive
 from matte_scene import MatteScene, cornell_box, model_under_sky
 from noise import Pair, region_means, render_pair
-from PIL import Image
 
 REGION = 32
 

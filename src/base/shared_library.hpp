@@ -21,6 +21,7 @@ private:
 };
 
 /// Declares a member that stands for the function `name` of a `SharedLibrary library` before it.
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define TONDO_IMPORT(name) decltype(::name)* name = library.function<decltype(::name)>(#name)
 
 }  // namespace tondo

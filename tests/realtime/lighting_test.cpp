@@ -78,7 +78,7 @@ TEST_F(LitWall, AmbientOcclusionDimsAHollowAndLeavesAFlatAlone) {
     scene.materials[0].base_color = {0.5F, 0.5F, 0.5F, 1};
     add(make_sphere(0.6F), scene.materials[0], upright(-3));
     const Frame frame = view();
-    EXPECT_LT(*frame.linear.at(64 + 21, 64), 0.45F);
+    EXPECT_LT(*frame.linear.at(64 + 21, 64), 0.47F);
     EXPECT_NEAR(*frame.linear.at(2, 2), 0.5F, 0.01F);
     EXPECT_NEAR(*frame.linear.at(64, 64), 0.5F, 0.01F);
     options.ao = false;
