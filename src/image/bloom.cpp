@@ -96,8 +96,7 @@ void keep_bright(const Image<float>& picture, float threshold, Image<float>& bri
 
 void add_bloom(Image<float>& picture, float threshold, float strength) {
     Image<float> glow = shrunk<4>(picture, [threshold](Rgba pixel) { return bright_part(pixel, threshold); });
-    spread(glow,
-           max(1, static_cast<int>(std::bit_width(static_cast<unsigned>(min(glow.size.width, glow.size.height)))) - 4));
+    spread(glow, max(1, std::bit_width(static_cast<unsigned>(min(glow.size.width, glow.size.height))) - 4));
     for (int y = 0; y < glow.size.height; ++y) {
         for (Rgba* pixel = row_of(glow, y); pixel != row_of(glow, y + 1); ++pixel) {
             *pixel *= strength;

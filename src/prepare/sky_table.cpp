@@ -67,7 +67,7 @@ void cut_beams(std::span<Beam> beams, int depth, std::vector<Vec3f>& directions)
 }  // namespace
 
 SkyStorage::SkyStorage(const Image<float>& panorama)
-    : depth_(std::clamp(static_cast<int>(std::bit_width(static_cast<unsigned>(panorama.size.width - 1))), 4, 10)) {
+    : depth_(std::clamp(std::bit_width(static_cast<unsigned>(panorama.size.width - 1)), 4, 10)) {
     const int side = 1 << depth_;
     Image<float> cells = resample(filtered_brightness(panorama), {side, side});
     const auto row_of = [&](int y) { return std::span(cells.at(0, y), side); };

@@ -62,7 +62,7 @@ Vec2<Twins> sheen_sample(float root_cos_eye, float roughness, const Vec2<Twins>&
     const float cos_eye = square(root_cos_eye);
     const Twins root_height = 1 - u.y;
     const Vec3<Twins> to_light = on_cap<Twins>({u.x, 1 - square(root_height)}, 1);
-    const Twins value = sheen_reflectance<Twins>(cos_eye, to_light.z, unit(eye_at(cos_eye) + to_light).z, roughness);
+    const auto value = sheen_reflectance<Twins>(cos_eye, to_light.z, unit(eye_at(cos_eye) + to_light).z, roughness);
     return {value * root_height * (4 * pi / AlbedoTables::sheen_scale), 0};
 }
 

@@ -8,7 +8,8 @@ namespace {
 TEST_F(Command, SlowEveryExampleGivesAPictureOfItsOwn) {
     std::set<std::string> pictures;
     for (const char* const folder : {TONDO_SOURCE_DIR "/examples", TONDO_SOURCE_DIR "/examples/looks"}) {
-        for (const std::filesystem::path file : std::filesystem::directory_iterator(folder)) {
+        for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+            const std::filesystem::path& file = entry.path();
             if (file.extension() != ".toml") continue;
             ASSERT_THAT(run("tondo render '" + file.string() + "' --size 48x32 --spp 2 -o a.png"), succeeds()) << file;
             EXPECT_TRUE(pictures.insert(text_of("a.png")).second) << file;

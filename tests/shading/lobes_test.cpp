@@ -74,7 +74,7 @@ const std::array cases{
 
 class Lobes : public testing::TestWithParam<std::size_t> {
 protected:
-    Seen seen(float roughness, float cos_eye) const {
+    static Seen seen(float roughness, float cos_eye) {
         Material material = cases[GetParam()].material;
         material.roughness = roughness;
         return {material, tilted(cos_eye), cases[GetParam()].is_inside};

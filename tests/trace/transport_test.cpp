@@ -200,8 +200,8 @@ double noise_under_lights(int columns, int rows) {
     stage.options.spp = 4;
     stage.add(make_plane({400, 400}), matte(0.5F), upright(-3));
     for (int light = 0; light < columns * rows; ++light) {
-        stage.add(Light{},
-                  at(400 * ((light % columns + 0.5) / columns - 0.5), 400 * ((light / columns + 0.5) / rows - 0.5), 0));
+        stage.add(Light{}, at(400 * ((light % columns + 0.5) / columns - 0.5),
+                              400 * ((std::div(light, columns).quot + 0.5) / rows - 0.5), 0));
     }
     const auto render = [&](int seed) {
         stage.options.seed = seed;

@@ -48,9 +48,9 @@ Image<float> decode_npy(std::span<const std::uint8_t> file) {
     int width = 0;
     int channels = 1;
     char end = ')';
+    const std::string shape = value_of(header, "shape");
     // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): nine digits cannot overflow.
-    const int found =
-        std::sscanf(value_of(header, "shape").c_str(), "(%9d,%9d,%9d%c", &height, &width, &channels, &end);
+    const int found = std::sscanf(shape.c_str(), "(%9d,%9d,%9d%c", &height, &width, &channels, &end);
     if (found < 2 || end != ')' || channels < 1 || channels > 4)
         fail("npy: the shape must be (H, W), or (H, W, C) with C up to 4");
     const Size size = checked_image_size(width, height);
