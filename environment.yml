@@ -24,7 +24,18 @@ dependencies:
   - glslang=16
   - spirv-headers=1.4
   - llvmdev=22
+  - giflib=6
+  - assimp=6
+  - libzip=1
+  - sdl3=3.4
+  - python=3.12
+  - nanobind=2
+  - numpy=2
+  - distributed=2026
   # For the tests alone.
   - gtest=1.18
   - libpng=1.6
   - zlib=1.3
+  - pytest
+  - trimesh=5
+  - pillow=12

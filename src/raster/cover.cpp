@@ -51,10 +51,17 @@ PacketSetup::PacketSetup(const Packet& packet, const Grid& grid, const Tile& til
     const Vec2<Floats> slope =
         (in_floats(edge_normal(c, a)) * (b.depth - a.depth) + in_floats(edge_normal(a, b)) * (c.depth - a.depth)) *
         (1 / double_area(packet.corners));
-    const Vec2<Floats> offset = in_floats(anchor - a.at);
+    // Counted from the farthest corner, whose depth may be less than the rounding of the nearest one's.
+    const auto farther = [](const ScreenCorner& p, const ScreenCorner& q) {
+        const Mask is_first = p.depth < q.depth;
+        return ScreenCorner{{select(is_first, p.at.x, q.at.x), select(is_first, p.at.y, q.at.y)},
+                            min(p.depth, q.depth)};
+    };
+    const ScreenCorner base = farther(farther(a, b), c);
+    const Vec2<Floats> offset = in_floats(anchor - base.at);
     for (std::size_t sample = 0; sample < samples.size(); ++sample) {
-        sample_depths[sample] = a.depth + (slope.x * (offset.x + to_float(samples[sample].x)) +
-                                           slope.y * (offset.y + to_float(samples[sample].y)));
+        sample_depths[sample] = base.depth + (slope.x * (offset.x + to_float(samples[sample].x)) +
+                                              slope.y * (offset.y + to_float(samples[sample].y)));
     }
     depth_per_x = slope.x * subpixels;
     depth_per_y = slope.y * subpixels;

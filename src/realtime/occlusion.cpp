@@ -138,10 +138,10 @@ Twins smoothed(const Padded& open, const Padded& depths, const Planes& planes, c
     Twins total = 1;
     for (const int count : {-2, -1, 1, 2}) {
         const Vec2<int> offset = step * count;
-        const Twins gap = planes.rise_to(load_twin(depths.row(y + offset.y) + x + offset.x)) -
-                          planes.rise_along(convert<float>(offset));
-        const Twins weight = saturate(1.5F - abs(gap) / (2 + abs(planes.rise_along(convert<float>(offset))))) *
-                             (count % 2 == 0 ? 0.5F : 1);
+        const Twins other = load_twin(depths.row(y + offset.y) + x + offset.x);
+        const Twins expected = planes.rise_along(convert<float>(offset));
+        const Twins likeness = saturate(1.5F - abs(planes.rise_to(other) - expected) / (2 + abs(expected)));
+        const Twins weight = select(other > 0, likeness * (count % 2 == 0 ? 0.5F : 1), Twins(0));
         sum += load_twin(open.row(y + offset.y) + x + offset.x) * weight;
         total += weight;
     }

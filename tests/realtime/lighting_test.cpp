@@ -30,7 +30,7 @@ struct LitWall : testing::Test, Stage {
     }
 };
 
-TEST_F(LitWall, EachKindOfLightCastsASoftEdgedShadowAndNoAcne) {
+TEST_F(LitWall, EachKindOfLightCastsASoftEdgedShadowAndNoAcneSlow) {
     const Scene bare = scene;
     options.size = {512, 512};
     for (const LightType type : {LightType::directional, LightType::point, LightType::spot}) {

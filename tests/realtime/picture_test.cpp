@@ -114,7 +114,7 @@ TEST_F(Picture, ABackgroundColorComesOutExactly) {
     EXPECT_THAT(std::span(render().color.at(0, 0), 4), testing::ElementsAre(0x12, 0x80, 0xF3, 255));
 }
 
-TEST_F(Picture, IsTheSameOnAnyNumberOfThreads) {
+TEST_F(Picture, IsTheSameOnAnyNumberOfThreadsSlow) {
     add_clutter();
     options.threads = 1;
     const Frame expected = render();
@@ -125,7 +125,7 @@ TEST_F(Picture, IsTheSameOnAnyNumberOfThreads) {
     }
 }
 
-TEST_F(Picture, IsTheSameAfterAFork) {
+TEST_F(Picture, IsTheSameAfterAForkSlow) {
     add_clutter();
     Renderer renderer(scene, options);
     const Frame expected = renderer.render(ahead());
@@ -140,7 +140,7 @@ TEST_F(Picture, IsTheSameAfterAFork) {
     EXPECT_TRUE(are_same(renderer.render(ahead()), expected));
 }
 
-TEST_F(Picture, IsTheSameAloneAsInASequence) {
+TEST_F(Picture, IsTheSameAloneAsInASequenceSlow) {
     add_clutter();
     Renderer renderer(scene, options);
     Frame frame;
