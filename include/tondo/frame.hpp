@@ -8,6 +8,7 @@
 
 #include "tondo/image.hpp"
 #include "tondo/options.hpp"
+#include "tondo/scene.hpp"
 
 namespace tondo {
 
@@ -30,6 +31,8 @@ struct TONDO_API Frame {
     Image<float> emission;   ///< RGB.
     Image<float> occlusion;  ///< The share of the sky that is open, by the map and by ambient occlusion.
     std::map<std::string, Image<float>> light_paths;  ///< By name; each is like `linear`.
+    Primitive mesh;   ///< The radiosity mode's solution: triangles in the world, with vertex colours.
+    std::string svg;  ///< The vector mode's figure.
 
     /// Writes one pass, in the format that the extension or `options.format` names, whole or not at all.
     void save(const std::filesystem::path& path, const PassChoice& pass = Pass::color,
@@ -42,6 +45,7 @@ struct TONDO_API Frame {
 struct ColorForms {
     bool display = true;  ///< `Frame::color`
     bool linear = true;   ///< `Frame::linear`
+    bool mesh = false;    ///< `Frame::mesh`
 };
 
 }  // namespace tondo

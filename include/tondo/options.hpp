@@ -19,7 +19,7 @@ namespace tondo {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 
-enum class Mode : std::uint8_t { raster, path };
+enum class Mode : std::uint8_t { raster, path, whitted, bidirectional, photon, radiosity, vector };
 enum class Pass : std::uint8_t {
     color,
     depth,
@@ -40,7 +40,10 @@ enum class Pass : std::uint8_t {
 enum class Shading : std::uint8_t { pbr, phong, gouraud, toon, unlit, clay, wireframe };
 enum class PixelFilter : std::uint8_t { box, gaussian };
 enum class ToneCurve : std::uint8_t { neutral, aces, agx, reinhard, none };
-enum class FileFormat : std::uint8_t { png, jpg, webp, exr, npy, rgba, mp4 };
+enum class FileFormat : std::uint8_t { png, jpg, webp, exr, npy, rgba, mp4, gif, svg, ply };
+enum class Dither : std::uint8_t { none, ordered, diffusion };
+enum class Normals : std::uint8_t { flat, smooth };
+enum class PolygonOrder : std::uint8_t { painter, newell };
 enum class ModelFormat : std::uint8_t { gltf, ply, stl, toml };
 
 /// The light of the paths that match an expression in Heckbert's notation, such as "L(D|S)*DE".
@@ -63,6 +66,16 @@ struct Color {
     Vec3f rgb{};
     bool operator==(const Color&) const = default;
 };
+
+struct ColorList {
+    std::vector<Color> colors;
+};
+
+/// How many colours to choose, or the colours themselves, or a picture that holds them.
+using PaletteChoice = std::variant<int, ColorList, std::filesystem::path>;
+
+enum class Colormap : std::uint8_t { viridis, magma, plasma, cividis, coolwarm, gray };
+using ColormapChoice = std::variant<Colormap, ColorList, std::filesystem::path>;
 
 /// `automatic` is the studio, unless the scene's own lights light it.
 enum class EnvironmentPreset : std::uint8_t { automatic, studio, none };

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "tondo/camera.hpp"
@@ -30,6 +31,24 @@ struct Influence {
     float weight;
 };
 
+/// A number for each vertex or each element, which `Options::color_by` can show.
+struct ScalarProperty {
+    std::string name;
+    std::vector<float> values;
+    bool is_per_element = false;
+};
+
+/// About the origin.
+struct ExactSphere {
+    double radius = 1;
+};
+
+/// Where a formula in x, y and z changes its sign, within bounds. It is negative inside.
+struct ImplicitSurface {
+    std::string formula;
+    Bounds bounds;
+};
+
 /// Elements that share a material. Each vertex array but `positions` may be empty.
 struct Primitive {
     Topology topology = Topology::triangles;
@@ -42,6 +61,9 @@ struct Primitive {
     std::vector<Influence> influences;  ///< The same number for each vertex, vertex by vertex.
     std::vector<MorphTarget> morph_targets;
     int material = none;  ///< `none` is a default-constructed `Material`.
+    std::vector<ScalarProperty> properties;
+    /// What the triangles stand for. The ray-traced modes intersect it directly.
+    std::variant<std::monostate, ExactSphere, ImplicitSurface> exact;
 };
 
 struct Mesh {

@@ -12,14 +12,20 @@
 
 namespace tondo {
 
-constexpr std::string_view names_of(Mode /*type*/) { return "raster|path"; }
+constexpr std::string_view names_of(Mode /*type*/) {
+    return "raster|path|whitted|bidirectional|photon|radiosity|vector";
+}
 constexpr std::string_view names_of(Pass /*type*/) {
     return "color|depth|distance|normal|position|albedo|id|uv|luminance|chromaticity|bright|roughness|metallic|"
            "emission|occlusion";
 }
 constexpr std::string_view names_of(PixelFilter /*type*/) { return "box|gaussian"; }
 constexpr std::string_view names_of(ToneCurve /*type*/) { return "neutral|aces|agx|reinhard|none"; }
-constexpr std::string_view names_of(FileFormat /*type*/) { return "png|jpg|webp|exr|npy|rgba|mp4"; }
+constexpr std::string_view names_of(FileFormat /*type*/) { return "png|jpg|webp|exr|npy|rgba|mp4|gif|svg|ply"; }
+constexpr std::string_view names_of(Dither /*type*/) { return "none|ordered|diffusion"; }
+constexpr std::string_view names_of(Normals /*type*/) { return "flat|smooth"; }
+constexpr std::string_view names_of(PolygonOrder /*type*/) { return "painter|newell"; }
+constexpr std::string_view names_of(Colormap /*type*/) { return "viridis|magma|plasma|cividis|coolwarm|gray"; }
 constexpr std::string_view names_of(Shading /*type*/) { return "pbr|phong|gouraud|toon|unlit|clay|wireframe"; }
 constexpr std::string_view names_of(NormalSpace /*type*/) { return "tangent|object"; }
 constexpr std::string_view names_of(ModelFormat /*type*/) { return "gltf|ply|stl|toml"; }

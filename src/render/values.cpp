@@ -62,6 +62,17 @@ void parse_choice(std::string_view text, std::variant<Preset, Color, fs::path>& 
     }
 }
 
+template <class Short>
+void parse_colors(std::string_view text, std::variant<Short, ColorList, fs::path>& value) {
+    if (looks_like_path(text)) {
+        value = fs::path(text);
+    } else if (text.starts_with('#')) {
+        parse(text, value.template emplace<ColorList>());
+    } else {
+        parse(text, value.template emplace<Short>());
+    }
+}
+
 }  // namespace
 
 std::string Range::in_words() const {
@@ -117,6 +128,11 @@ void parse(std::string_view text, Size& value) {
     value = {width, height};
 }
 
+void parse(std::string_view text, Vec2d& value) {
+    const auto [x, y] = parse_array<double, 2>(text, ",", "two numbers with a comma between");
+    value = {x, y};
+}
+
 void parse(std::string_view text, Vec3d& value) {
     const auto [x, y, z] = parse_array<double, 3>(text, ",", "three numbers X,Y,Z");
     value = {x, y, z};
@@ -136,6 +152,17 @@ void parse(std::string_view text, Color& value) {
         value.rgb[channel] = static_cast<float>(exact_linear_from_srgb(level / 255.0));
     }
 }
+
+void parse(std::string_view text, ColorList& value) {
+    value.colors.clear();
+    for (const std::string_view color : split(text, ",")) {
+        if (!color.starts_with('#')) fail_expecting("colours such as #000000,#ffffff", text);
+        parse(color, value.colors.emplace_back());
+    }
+}
+
+void parse(std::string_view text, PaletteChoice& value) { parse_colors(text, value); }
+void parse(std::string_view text, ColormapChoice& value) { parse_colors(text, value); }
 
 void parse(std::string_view text, Intrinsics& value) {
     const auto [fx, fy, cx, cy] = parse_array<double, 4>(text, ",", "four numbers FX,FY,CX,CY");
@@ -185,10 +212,21 @@ std::string spell(double value) { return formatted("{}", value); }
 std::string spell(const std::string& value) { return value; }
 std::string spell(const fs::path& value) { return value.string(); }
 std::string spell(const Size& value) { return formatted("{}x{}", value.width, value.height); }
+std::string spell(const Vec2d& value) { return formatted("{},{}", value.x, value.y); }
 std::string spell(const Vec3d& value) { return formatted("{},{},{}", value.x, value.y, value.z); }
 std::string spell(const Color& value) { return formatted("{},{},{}", value.rgb.x, value.rgb.y, value.rgb.z); }
 std::string spell(const Intrinsics& value) { return formatted("{},{},{},{}", value.fx, value.fy, value.cx, value.cy); }
 std::string spell(ExposurePreset value) { return value == ExposurePreset::automatic ? "auto" : ""; }
+
+std::string spell(const ColorList& value) {
+    std::string text;
+    for (const Color& color : value.colors) {
+        text += text.empty() ? "#" : ",#";
+        for (int channel = 0; channel < 3; ++channel)
+            text += formatted("{:02x}", std::lround(255 * exact_srgb_from_linear(color.rgb[channel])));
+    }
+    return text;
+}
 
 std::string spell(const std::vector<PassChoice>& value) {
     std::string text;
@@ -218,12 +256,22 @@ void check(const Size& value, const Range& range) {
     check(value.height, range);
 }
 
+void check(const Vec2d& value, const Range& range) {
+    check(value.x, range);
+    check(value.y, range);
+}
+
 void check(const Vec3d& value, const Range& range) {
     for (int axis = 0; axis < 3; ++axis) check(value[axis], range);
     if (range.without_zero_vector && length(value) == 0) throw UsageError("a direction cannot be zero");
 }
 
 void check(const Color& value, const Range& /*range*/) { check(convert<double>(value.rgb), Range::amount()); }
+
+void check(const ColorList& value, const Range& /*range*/) {
+    if (value.colors.size() < 2 || value.colors.size() > 256) throw UsageError("give 2 to 256 colours");
+    for (const Color& color : value.colors) check(convert<double>(color.rgb), Range::between(0, 1));
+}
 
 void check(const Intrinsics& value, const Range& /*range*/) {
     for (const double focal_length : {value.fx, value.fy}) check(focal_length, Range::above(0));

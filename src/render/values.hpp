@@ -53,8 +53,12 @@ void parse(std::string_view text, double& value);
 void parse(std::string_view text, std::string& value);
 void parse(std::string_view text, std::filesystem::path& value);
 void parse(std::string_view text, Size& value);
+void parse(std::string_view text, Vec2d& value);
 void parse(std::string_view text, Vec3d& value);
 void parse(std::string_view text, Color& value);
+void parse(std::string_view text, ColorList& value);
+void parse(std::string_view text, PaletteChoice& value);
+void parse(std::string_view text, ColormapChoice& value);
 void parse(std::string_view text, Intrinsics& value);
 void parse(std::string_view text, Blur& value);
 void parse(std::string_view text, ExposureChoice& value);
@@ -81,8 +85,10 @@ std::string spell(double value);
 std::string spell(const std::string& value);
 std::string spell(const std::filesystem::path& value);
 std::string spell(const Size& value);
+std::string spell(const Vec2d& value);
 std::string spell(const Vec3d& value);
 std::string spell(const Color& value);
+std::string spell(const ColorList& value);
 std::string spell(const Intrinsics& value);
 std::string spell(const Blur& value);
 std::string spell(ExposurePreset value);
@@ -110,6 +116,12 @@ inline std::string form_of(double /*type*/) { return "NUMBER"; }
 inline std::string form_of(const std::string& /*type*/) { return "TEXT"; }
 inline std::string form_of(const std::filesystem::path& /*type*/) { return "FILE"; }
 inline std::string form_of(const Size& /*type*/) { return "WxH"; }
+inline std::string form_of(const Color& /*type*/) { return "COLOR"; }
+inline std::string form_of(const PaletteChoice& /*type*/) { return "N|COLORS|FILE"; }
+inline std::string form_of(const ColormapChoice& /*type*/) {
+    return std::string(names_of(Colormap{})) + "|COLORS|FILE";
+}
+inline std::string form_of(const Vec2d& /*type*/) { return "X,Y"; }
 inline std::string form_of(const Vec3d& /*type*/) { return "X,Y,Z"; }
 inline std::string form_of(const Blur& /*type*/) { return "box|gaussian:RADIUS"; }
 inline std::string form_of(const Intrinsics& /*type*/) { return "FX,FY,CX,CY"; }
@@ -139,8 +151,10 @@ void check(const T& /*value*/, const Range& /*range*/) {}
 void check(int value, const Range& range);
 void check(double value, const Range& range);
 void check(const Size& value, const Range& range);
+void check(const Vec2d& value, const Range& range);
 void check(const Vec3d& value, const Range& range);
 void check(const Color& value, const Range& range);
+void check(const ColorList& value, const Range& range);
 void check(const Intrinsics& value, const Range& range);
 inline void check(const Blur& value, const Range& range) { check(value.radius, range); }
 void check(const std::vector<double>& value, const Range& range);
