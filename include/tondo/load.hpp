@@ -17,7 +17,8 @@ struct LoadedScene {
     Options options;  ///< As `Loader::options`, with a scene file's first camera chosen if no other is.
     /// One for each input: what `input_up`, `world_up` and `normalize` come to. It is the matrix of the input's root.
     std::vector<Transform> world_from_file;
-    std::vector<std::filesystem::path> files;  ///< The inputs, and the models and textures that scene files name.
+    std::vector<std::filesystem::path> files;  ///< The inputs, and every file that they name and that was read.
+    std::vector<std::string> missing_files;    ///< As the models name them.
 };
 
 /// Makes one scene of several models and scene files, in two steps, so that a mistake in the options shows before any

@@ -44,7 +44,7 @@ enum class FileFormat : std::uint8_t { png, jpg, webp, exr, npy, rgba, mp4, gif,
 enum class Dither : std::uint8_t { none, ordered, diffusion };
 enum class Normals : std::uint8_t { flat, smooth };
 enum class PolygonOrder : std::uint8_t { painter, newell };
-enum class ModelFormat : std::uint8_t { gltf, ply, stl, toml };
+enum class ModelFormat : std::uint8_t { gltf, obj, ply, stl, off, fbx, dae, three_mf, zip, toml };
 
 /// The light of the paths that match an expression in Heckbert's notation, such as "L(D|S)*DE".
 struct LightPathPass {
@@ -88,6 +88,10 @@ using BackgroundChoice = std::variant<BackgroundPreset, Color, std::filesystem::
 /// only light, and otherwise the exposure is 0.
 enum class ExposurePreset : std::uint8_t { unset, automatic };
 using ExposureChoice = std::variant<ExposurePreset, double>;
+
+/// `automatic` is a model's own folder, and a `textures` folder beside that.
+enum class AssetPreset : std::uint8_t { automatic, none };
+using AssetRoot = std::variant<AssetPreset, std::filesystem::path>;
 
 #pragma GCC diagnostic pop
 

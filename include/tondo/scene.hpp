@@ -143,6 +143,7 @@ struct Scene {
     std::vector<Animation> animations;
 
     Axis up = Axis::y;
+    double unit = 1;                    ///< In metres, if the file states it. Loading scales the scene to metres.
     std::vector<std::string> warnings;  ///< What reading it had to leave out or guess.
 };
 

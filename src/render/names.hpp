@@ -28,7 +28,8 @@ constexpr std::string_view names_of(PolygonOrder /*type*/) { return "painter|new
 constexpr std::string_view names_of(Colormap /*type*/) { return "viridis|magma|plasma|cividis|coolwarm|gray"; }
 constexpr std::string_view names_of(Shading /*type*/) { return "pbr|phong|gouraud|toon|unlit|clay|wireframe"; }
 constexpr std::string_view names_of(NormalSpace /*type*/) { return "tangent|object"; }
-constexpr std::string_view names_of(ModelFormat /*type*/) { return "gltf|ply|stl|toml"; }
+constexpr std::string_view names_of(ModelFormat /*type*/) { return "gltf|obj|ply|stl|off|fbx|dae|3mf|zip|toml"; }
+constexpr std::string_view names_of(AssetPreset /*type*/) { return "auto|none"; }
 constexpr std::string_view names_of(Axis /*type*/) { return "x|y|z|-x|-y|-z"; }
 constexpr std::string_view names_of(EnvironmentPreset /*type*/) { return "auto|studio|none"; }
 constexpr std::string_view names_of(BackgroundPreset /*type*/) { return "transparent|env"; }

@@ -180,6 +180,14 @@ void parse(std::string_view text, ExposureChoice& value) {
 void parse(std::string_view text, EnvironmentChoice& value) { parse_choice(text, value); }
 void parse(std::string_view text, BackgroundChoice& value) { parse_choice(text, value); }
 
+void parse(std::string_view text, AssetRoot& value) {
+    if (const std::optional<std::size_t> preset = find_name(text, names_of(AssetPreset{}))) {
+        value = static_cast<AssetPreset>(*preset);
+    } else {
+        parse(text, value.emplace<fs::path>());
+    }
+}
+
 void parse(std::string_view text, std::vector<PassChoice>& value) {
     value.clear();
     for (const std::string_view name : split(text, ",")) {

@@ -64,6 +64,7 @@ void parse(std::string_view text, Blur& value);
 void parse(std::string_view text, ExposureChoice& value);
 void parse(std::string_view text, EnvironmentChoice& value);
 void parse(std::string_view text, BackgroundChoice& value);
+void parse(std::string_view text, AssetRoot& value);
 void parse(std::string_view text, std::vector<PassChoice>& value);
 void parse(std::string_view text, std::vector<LightPathPass>& value);
 inline void parse(std::string_view text, std::vector<double>& value) { value = parse_numbers(text); }
@@ -125,6 +126,7 @@ inline std::string form_of(const Vec2d& /*type*/) { return "X,Y"; }
 inline std::string form_of(const Vec3d& /*type*/) { return "X,Y,Z"; }
 inline std::string form_of(const Blur& /*type*/) { return "box|gaussian:RADIUS"; }
 inline std::string form_of(const Intrinsics& /*type*/) { return "FX,FY,CX,CY"; }
+inline std::string form_of(const AssetRoot& /*type*/) { return "auto|none|FOLDER"; }
 inline std::string form_of(const ExposureChoice& /*type*/) { return "EV|auto"; }
 inline std::string form_of(const std::vector<LightPathPass>& /*type*/) { return "NAME=EXPR"; }
 inline std::string form_of(const std::vector<PassChoice>& /*type*/) { return std::string(names_of(Pass{})); }
