@@ -30,6 +30,8 @@ struct TONDO_API Frame {
     Image<float> roughness, metallic;
     Image<float> emission;   ///< RGB.
     Image<float> occlusion;  ///< The share of the sky that is open, by the map and by ambient occlusion.
+    /// XYZ: `normal` in the camera's frame, whose +X is right, +Y up and +Z towards the viewer.
+    Image<float> camera_normal;
     std::map<std::string, Image<float>> light_paths;  ///< By name; each is like `linear`.
     Primitive mesh;   ///< The radiosity mode's solution: triangles in the world, with vertex colours.
     std::string svg;  ///< The vector mode's figure.

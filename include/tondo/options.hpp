@@ -35,7 +35,8 @@ enum class Pass : std::uint8_t {
     roughness,
     metallic,
     emission,
-    occlusion
+    occlusion,
+    camera_normal
 };
 enum class Shading : std::uint8_t { pbr, phong, gouraud, toon, unlit, clay, wireframe };
 enum class PixelFilter : std::uint8_t { box, gaussian };

@@ -37,7 +37,10 @@ View::View(const Camera& camera, Size picture_size, const Bounds& scene_bounds)
     } else {
         from_camera.z = from_camera.z - principal;
     }
-    projection = from_camera * Transform::look_at({}, forward, pose.y).inverse();
+    const Transform axes = Transform::look_at({}, forward, pose.y);
+    right = axes.x;
+    up = axes.y;
+    projection = from_camera * axes.inverse();
 }
 
 View View::scaled(double factor) const {

@@ -30,6 +30,7 @@ struct View {
     /// The eye is its origin, and the whole scene is within 1 of it.
     ShadingSpace space;
     Vec3d forward{};
+    Vec3d right{}, up{};
     /// From that space to a pixel's x and y and the depth along the view axis. In perspective, x and y come
     /// multiplied by that depth. Pixel centres are at whole numbers, counted from `center_pixel`.
     Transform projection;

@@ -51,8 +51,8 @@ void write_passes(const SceneView& seen, const DrawView& draw, const Batch& batc
     SurfaceNeeds needs = draw.needs;
     needs.uv_sets |= 1;
     points.find_surfaces(draw, needs, batch);
-    const std::array of_material{&frame.normal,   &frame.albedo,   &frame.roughness,
-                                 &frame.metallic, &frame.emission, &frame.occlusion};
+    const std::array of_material{&frame.normal,   &frame.camera_normal, &frame.albedo,   &frame.roughness,
+                                 &frame.metallic, &frame.emission,      &frame.occlusion};
     if (!std::ranges::all_of(of_material, &Image<float>::empty)) points.find_materials(draw, batch.vectors());
 
     const View& view = seen.view;
@@ -69,6 +69,12 @@ void write_passes(const SceneView& seen, const DrawView& draw, const Batch& batc
         });
         pixels.write(frame.position, [&] { return channels_of(to_world.point(surface.position)); });
         pixels.write(frame.normal, [&] { return channels_of(material.normal); });
+        pixels.write(frame.camera_normal, [&] {
+            const auto along = [&](const Vec3d& axis) {
+                return dot(material.normal, spread<TwinFloats>(convert<float>(axis)));
+            };
+            return std::array{along(view.right), along(view.up), along(-view.forward)};
+        });
         pixels.write(frame.albedo, [&] { return channels_of(material.base_color); });
         pixels.write(frame.roughness, [&] { return std::array{material.roughness}; });
         pixels.write(frame.metallic, [&] { return std::array{material.metallic}; });

@@ -13,6 +13,7 @@ void for_each_geometric_pass(Frame& frame, const Visit& visit) {
     visit(Pass::depth, frame.depth, 1);
     visit(Pass::distance, frame.distance, 1);
     visit(Pass::normal, frame.normal, 3);
+    visit(Pass::camera_normal, frame.camera_normal, 3);
     visit(Pass::position, frame.position, 3);
     visit(Pass::albedo, frame.albedo, 3);
     visit(Pass::uv, frame.uv, 3);

@@ -42,7 +42,7 @@ struct PassWriter {
 
     void write(const Image<std::uint8_t>& image) const {
         if (format == FileFormat::png) {
-            const SampleMeaning meaning = pass == PassChoice(Pass::normal) ? SampleMeaning::data : SampleMeaning::srgb;
+            const SampleMeaning meaning = is_normal(pass) ? SampleMeaning::data : SampleMeaning::srgb;
             write_encoded([&] { return encode_png(image, meaning); });
         } else if (format == FileFormat::jpg) {
             write_encoded([&] { return encode_jpeg(image, options.quality); });

@@ -18,7 +18,7 @@ PassImage find_image(const Frame& frame, const PassChoice& pass, FileFormat form
         return found == frame.light_paths.end() ? &nothing : &found->second;
     }
     // In the order of `Pass`.
-    const std::array<PassImage, 15> images{
+    const std::array<PassImage, 16> images{
         color_forms_for(format).display ? PassImage(&frame.color) : PassImage(&frame.linear),
         &frame.depth,
         &frame.distance,
@@ -33,7 +33,8 @@ PassImage find_image(const Frame& frame, const PassChoice& pass, FileFormat form
         &frame.roughness,
         &frame.metallic,
         &frame.emission,
-        &frame.occlusion};
+        &frame.occlusion,
+        &frame.camera_normal};
     return images.at(static_cast<std::size_t>(std::get<Pass>(pass)));
 }
 
@@ -82,13 +83,15 @@ std::vector<const char*> channels_of(const PassChoice& pass) {
     return {"R", "G", "B"};
 }
 
+bool is_normal(const PassChoice& pass) { return is_any_of(pass, {Pass::normal, Pass::camera_normal}); }
+
 bool is_picture(const PassChoice& pass) {
-    return is_light_path(pass) ||
-           is_any_of(pass, {Pass::color, Pass::normal, Pass::albedo, Pass::luminance, Pass::bright, Pass::emission});
+    return is_light_path(pass) || is_normal(pass) ||
+           is_any_of(pass, {Pass::color, Pass::albedo, Pass::luminance, Pass::bright, Pass::emission});
 }
 
 Image<std::uint8_t> picture_of(const Image<float>& image, const PassChoice& pass, int channels, ToneCurve curve) {
-    if (is_any_of(pass, {Pass::normal})) return quantize_normals(image, channels);
+    if (is_normal(pass)) return quantize_normals(image, channels);
     if (is_any_of(pass, {Pass::albedo})) return quantize_albedo(image, channels);
     return quantize_light(image, image.channels == 4 ? 4 : channels, curve);
 }

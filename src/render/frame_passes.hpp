@@ -24,6 +24,8 @@ PassImage image_of(const Frame& frame, const PassChoice& pass, FileFormat format
 /// As EXR names them. Vectors go in R, G and B, which every reader opens.
 std::vector<const char*> channels_of(const PassChoice& pass);
 
+bool is_normal(const PassChoice& pass);
+
 /// Whether the pass is a picture that 8 bits can hold.
 bool is_picture(const PassChoice& pass);
 

@@ -17,7 +17,7 @@ constexpr std::string_view names_of(Mode /*type*/) {
 }
 constexpr std::string_view names_of(Pass /*type*/) {
     return "color|depth|distance|normal|position|albedo|id|uv|luminance|chromaticity|bright|roughness|metallic|"
-           "emission|occlusion";
+           "emission|occlusion|camera_normal";
 }
 constexpr std::string_view names_of(PixelFilter /*type*/) { return "box|gaussian"; }
 constexpr std::string_view names_of(ToneCurve /*type*/) { return "neutral|aces|agx|reinhard|none"; }
