@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "tondo/edit.hpp"
 #include "tondo/frame.hpp"
 #include "tondo/options.hpp"
 #include "tondo/progress.hpp"
@@ -28,6 +29,12 @@ public:
     /// Poses the scene anew, and keeps its textures and rigid meshes. None is the default pose.
     void set_time(std::optional<double> seconds);
 
+    /// Takes up the changes to `scene` since it was last given, and keeps what they do not touch, the metered exposure
+    /// too. After an `Error` from this or the next, the renderer is fit only to be destroyed.
+    void update(const Scene& scene, const SceneChanges& changes = {});
+    /// Keeps what the new options do not touch. `scene` is as it was last given.
+    void set_options(const Scene& scene, Options options);
+
     /// The views that the options ask for. Without camera options, it is one that frames the scene: as it is, or at
     /// all of `times`.
     std::vector<Camera> cameras(std::span<const double> times = {}) const;
@@ -36,6 +43,12 @@ public:
     Frame render(const Camera& camera);
     /// The same, into the memory of an earlier frame.
     void render(const Camera& camera, Frame& frame, ColorForms forms = {});
+
+    /// 1 at each pixel where the `id` pass would show `object` if nothing hid it, and elsewhere 0.
+    Image<std::uint8_t> whole_mask(const Camera& camera, std::uint32_t object);
+
+    /// Meters the exposure as a first frame from `camera` would, unless that has been done.
+    void meter(const Camera& camera);
 
     /// For the ray-traced modes.
     void set_monitor(ProgressMonitor monitor);

@@ -29,7 +29,26 @@ const Material& material_of(const Scene& scene, int index) {
     return index == none ? plain : scene.materials[index];
 }
 
-Materials::Materials(const Scene& scene, std::span<const int> used) {
+Materials::Materials(const Scene& scene, std::span<const int> used) { lay_out(scene, used); }
+
+void Materials::update(const Scene& scene, std::span<const int> used, std::span<const int> changed_images) {
+    earlier_stacks_ = std::exchange(stacks_, {});
+    for (const int image : changed_images) {
+        images_.erase(image);
+        std::erase_if(earlier_stacks_,
+                      [&](const auto& entry) { return std::ranges::count(entry.first.images, image); });
+    }
+    for (auto& [index, use] : images_) use.destinations.clear();
+    entries_.clear();
+    lay_out(scene, used);
+    earlier_stacks_.clear();
+}
+
+bool Materials::has_all(std::span<const int> used) const {
+    return std::ranges::all_of(used, [&](int material) { return entries_.contains(material); });
+}
+
+void Materials::lay_out(const Scene& scene, std::span<const int> used) {
     for (const int index : used) {
         const auto [place, is_new] = entries_.try_emplace(index);
         if (!is_new) continue;
@@ -109,10 +128,12 @@ Lookup Materials::make_lookup(const Material& material, std::span<const Map> map
     if (!stack) {
         const bool has_data = std::ranges::any_of(maps, is_data);
         const TexelWords with_data = lookup.has(Map::base_color) ? TexelWords::color_and_data : TexelWords::data;
-        stack = std::make_unique<Stack>(
-            StackStorage(images_.at(texture.image).size, has_data ? with_data : TexelWords::color, recipe.repeats_u,
-                         recipe.repeats_v),
-            static_cast<int>(maps.size()));
+        auto earlier = earlier_stacks_.extract(recipe);
+        stack = earlier ? std::move(earlier.mapped())
+                        : std::make_unique<Stack>(
+                              StackStorage(images_.at(texture.image).size, has_data ? with_data : TexelWords::color,
+                                           recipe.repeats_u, recipe.repeats_v),
+                              static_cast<int>(maps.size()));
         for (const Map map : maps)
             images_.at(texture_of(material, map).image).destinations.emplace_back(stack.get(), map);
     }
@@ -144,6 +165,8 @@ std::vector<Materials::Job> Materials::decoding_jobs(const Scene& scene) {
     std::vector<Job> jobs;
     jobs.reserve(images_.size());
     for (auto& [index, use] : images_) {
+        std::erase_if(use.destinations, [](const auto& destination) { return destination.first->missing_maps == 0; });
+        if (use.destinations.empty()) continue;
         jobs.push_back({use.decode_cost, [&image = scene.images[index], &use] { decode(image, use); }});
     }
     return jobs;

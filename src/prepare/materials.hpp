@@ -22,7 +22,11 @@ public:
     /// Lays out the textures of the `used` materials, and reads only the headers of their images. `none` may be used.
     Materials(const Scene& scene, std::span<const int> used);
 
-    /// These decode the images. They must all have run before anything below is called.
+    /// Does that again, and keeps the decoded textures whose images have not changed.
+    void update(const Scene& scene, std::span<const int> used, std::span<const int> changed_images);
+    bool has_all(std::span<const int> used) const;
+
+    /// These decode the images that have not been. They must all have run before anything below is called.
     std::vector<Job> decoding_jobs(const Scene& scene);
 
     const MaterialData& data(int material) const { return entries_.at(material).data; }
@@ -55,6 +59,7 @@ private:
         int alpha_image = none;
     };
 
+    void lay_out(const Scene& scene, std::span<const int> used);
     void add_lookups(const Scene& scene, const Material& material, std::span<const Map> maps, Entry& entry);
     Lookup make_lookup(const Material& material, std::span<const Map> maps);
     static Recipe recipe_for(const Material& material, std::span<const Map> maps);
@@ -63,6 +68,7 @@ private:
 
     std::map<int, Entry> entries_;
     std::map<Recipe, std::unique_ptr<Stack>> stacks_;
+    std::map<Recipe, std::unique_ptr<Stack>> earlier_stacks_;  ///< While it is updated.
     std::map<int, ImageUse> images_;
 };
 

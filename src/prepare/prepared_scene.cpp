@@ -48,17 +48,25 @@ double Draw::reach(const Vec3d& direction, const Vec3d& origin, double floor) co
 
 PreparedScene::PreparedScene(const Scene& scene, std::span<const Pose> poses, const Options& options)
     : materials_(scene, used_materials(scene)) {
-    std::vector<Materials::Job> jobs = materials_.decoding_jobs(scene);
-    jobs.push_back({1e7, [&] {
-                        environment_ =
-                            std::make_unique<Environment>(options, std::ranges::any_of(lights_, &PlacedLight::is_own));
-                    }});
-    pose_with(std::move(jobs), scene, poses, options);
+    pose_with(materials_.decoding_jobs(scene), scene, poses, options);
+}
+
+void PreparedScene::update(const Scene& scene, std::span<const Pose> poses, const Options& options,
+                           const SceneChanges& changes) {
+    for (const int mesh : changes.meshes) rigid_meshes_.erase(mesh);
+    const std::vector<int> used = used_materials(scene);
+    if (!changes.materials && materials_.has_all(used)) return pose_with({}, scene, poses, options);
+    materials_.update(scene, used, changes.images);
+    pose_with(materials_.decoding_jobs(scene), scene, poses, options);
 }
 
 void PreparedScene::pose_with(std::vector<Materials::Job> jobs, const Scene& scene, std::span<const Pose> poses,
                               const Options& options) {
     lights_ = place_lights(scene, poses[poses.size() / 2], options);
+    const bool had_own_light = std::exchange(has_own_light_, std::ranges::any_of(lights_, &PlacedLight::is_own));
+    if (!environment_ || had_own_light != has_own_light_)
+        jobs.push_back({1e7, [&] { environment_ = std::make_unique<Environment>(options, has_own_light_); }});
+    features_ = {};
     draws_.clear();
     groups_.clear();
     deformed_meshes_.clear();

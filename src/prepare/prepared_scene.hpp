@@ -7,6 +7,7 @@
 #include "prepare/lights.hpp"
 #include "prepare/materials.hpp"
 #include "prepare/shutter.hpp"
+#include "tondo/edit.hpp"
 
 namespace tondo {
 
@@ -48,10 +49,11 @@ public:
     /// `scene` has been validated, and is not referred to afterwards. `poses` are those of `Moments`, or just one.
     PreparedScene(const Scene& scene, std::span<const Pose> poses, const Options& options);
 
-    /// Moves the same scene. Textures, the environment and rigid meshes are kept.
-    void pose(const Scene& scene, std::span<const Pose> poses, const Options& options) {
-        pose_with({}, scene, poses, options);
-    }
+    /// Poses the scene anew. The environment is kept, as are the textures and rigid meshes that have not changed.
+    void update(const Scene& scene, std::span<const Pose> poses, const Options& options, const SceneChanges& changes);
+    /// Until the next `update`, which makes another.
+    void forget_environment() { environment_.reset(); }
+    bool has_environment() const { return environment_ != nullptr; }
 
     std::span<const Draw> draws() const { return draws_; }
     std::span<const DrawGroup> groups() const { return groups_; }
@@ -95,6 +97,7 @@ private:
 
     Materials materials_;
     std::unique_ptr<Environment> environment_;
+    bool has_own_light_ = false;
     std::map<int, MeshKeys> rigid_meshes_;     ///< By mesh.
     std::map<int, MeshKeys> deformed_meshes_;  ///< By node.
     std::vector<Draw> draws_;

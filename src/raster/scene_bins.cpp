@@ -53,7 +53,7 @@ Keep winding_to_keep(const Draw& draw, const BinningRules& rules) {
 bool is_left_out(const Draw& draw, const BinningRules& rules) {
     const Features features = draw.material->features;
     return (rules.is_for_shadows && draw.is_clear) || features.has(rules.without) ||
-           (rules.only && !features.has(rules.only));
+           (rules.only && !features.has(rules.only)) || rules.object.value_or(draw.object) != draw.object;
 }
 
 void bin_group(const Draw& draw, int group, const View& view, const BinningRules& rules, Binner& binner) {

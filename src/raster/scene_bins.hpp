@@ -15,6 +15,8 @@ struct BinningRules {
     float line_width = 0;
     /// Draws with any of the first are left out, and so, unless it is empty, are those with none of the second.
     Features without, only;
+    /// If set, the one value of the id pass that is drawn.
+    std::optional<std::uint32_t> object;
 };
 
 /// Nothing that a float can tell from the eye is nearer than this.

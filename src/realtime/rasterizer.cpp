@@ -8,12 +8,15 @@
 namespace tondo {
 
 Rasterizer::Rasterizer(const PreparedScene& scene, const Options& options, Stats& stats)
-    : scene_(scene),
-      options_(options),
-      stats_(stats),
-      rules_{.point_size = static_cast<float>(options.point_size),
-             .line_width = static_cast<float>(options.line_width)},
-      ramp_(toon_ramp(options)) {}
+    : scene_(scene), options_(options), stats_(stats) {
+    reconfigure();
+}
+
+void Rasterizer::reconfigure() {
+    rules_ = {.point_size = static_cast<float>(options_.point_size),
+              .line_width = static_cast<float>(options_.line_width)};
+    ramp_ = toon_ramp(options_);
+}
 
 Lighting Rasterizer::lighting_in(const View& view) {
     const StageTimer timer(stats_, "shadows");
@@ -97,10 +100,12 @@ void Rasterizer::draw_lit(const View& view, int samples, const BinningRules& rul
     });
 }
 
-void Rasterizer::draw_passes(const View& view, Frame& frame) {
+void Rasterizer::draw_passes(const View& view, Frame& frame, std::optional<std::uint32_t> object) {
+    BinningRules rules = rules_;
+    rules.object = object;
     const SceneView seen(scene_, view, 1);
     const std::optional<ScreenOcclusion> occlusion = find_occlusion(view, !frame.occlusion.empty());
-    for_each_tile(seen, rules_, [&](int index, Worker& worker) {
+    for_each_tile(seen, rules, [&](int index, Worker& worker) {
         // Glass is a surface; the empty parts of a decal are not.
         constexpr float faintest_surface = 0.5F / 255;
         const Tile tile = seen.grid.tile(index);

@@ -18,10 +18,13 @@ public:
     /// The scene has been posed anew.
     void forget_pose() { rig_.reset(); }
 
+    /// The options have changed.
+    void reconfigure();
+
     /// Fills `Frame::color` and `Frame::linear`, unless they are empty.
     void draw_color(const View& view, int samples, const Finish& finish, Frame& frame);
-    /// Fills the geometric passes that are not empty.
-    void draw_passes(const View& view, Frame& frame);
+    /// Fills the geometric passes that are not empty, with one object alone or with all.
+    void draw_passes(const View& view, Frame& frame, std::optional<std::uint32_t> object = std::nullopt);
     /// Onto premultiplied RGBA.
     void draw_outlines(const View& view, float width, Image<float>& picture);
 

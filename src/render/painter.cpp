@@ -45,10 +45,32 @@ Painter::Painter(const Scene& scene, const Options& options, Stats& stats)
       time_(start_time(options)),
       moments_(scene, time_, options.shutter),
       prepared_(scene, poses_to_prepare(moments_, options), options) {
-    if (const auto* const path = std::get_if<std::filesystem::path>(&options.background))
-        photograph_ = resample_to_cover(read_radiance(*path), options.size);
+    read_photograph();
     stats.counts["draws"] = prepared_.draws().size();
     for (const Draw& draw : prepared_.draws()) stats.counts["elements"] += draw.geometry->element_count();
+}
+
+void Painter::read_photograph() {
+    const auto* const path = std::get_if<std::filesystem::path>(&options_.background);
+    photograph_ = path != nullptr ? resample_to_cover(read_radiance(*path), options_.size) : Image<float>();
+}
+
+void Painter::update(const SceneChanges& changes) {
+    const bool was_dark = prepared_.has_environment() && prepared_.environment().is_dark();
+    moments_ = Moments(scene_, time_, options_.shutter);
+    animated_bounds_.reset();
+    const bool had_lights = !prepared_.lights().empty();
+    pose(poses_to_prepare(moments_, options_), changes);
+    if (was_dark != prepared_.environment().is_dark() || (was_dark && !had_lights)) exposure_.reset();
+}
+
+void Painter::reconfigure(const Options& before, bool changes_light) {
+    if (start_time(before) != start_time(options_)) time_ = start_time(options_);
+    if (before.size != options_.size || before.background != options_.background) read_photograph();
+    if (changes_light || before.exposure != options_.exposure || before.sun.has_value() != options_.sun.has_value())
+        exposure_.reset();
+    if (changes_light) prepared_.forget_environment();
+    rasterizer_.reconfigure();
 }
 
 void Painter::set_time(std::optional<double> time) {
@@ -57,12 +79,12 @@ void Painter::set_time(std::optional<double> time) {
     pose(poses_to_prepare(moments_, options_));
 }
 
-void Painter::pose(std::span<const Pose> poses) {
+void Painter::pose(std::span<const Pose> poses, const SceneChanges& changes) {
     const StageTimer timer(stats_, "pose");
     tracer_.reset();
     ground_.reset();
     rasterizer_.forget_pose();
-    prepared_.pose(scene_, poses, options_);
+    prepared_.update(scene_, poses, options_, changes);
 }
 
 /// Under an animation it is the same floor at every moment, so that it does not follow a jump.
@@ -115,6 +137,19 @@ float Painter::exposure(const Camera& camera) {
     return meter_exposure(probe.linear);
 }
 
+void Painter::meter(const Camera& camera) {
+    if (!exposure_) exposure_ = exposure(camera);
+}
+
+Image<std::uint8_t> Painter::whole_mask(const Camera& camera, std::uint32_t object) {
+    Frame alone;
+    alone.id.reshape(options_.size, 1);
+    rasterizer_.draw_passes(View(camera, options_.size, prepared_.bounds()), alone, object);
+    Image<std::uint8_t> mask(options_.size, 1);
+    std::ranges::transform(alone.id.values, mask.values.begin(), [](std::uint32_t id) { return id != 0; });
+    return mask;
+}
+
 void Painter::draw_light(const Camera& camera, const Finish& finish, Frame& frame, const ProgressMonitor& monitor) {
     const View view(camera, options_.size, prepared_.bounds());
     Finish with_ground = finish;
@@ -155,7 +190,7 @@ void Painter::draw_in_motion(const Camera& camera, const Finish& finish, Frame& 
 }
 
 void Painter::paint_light(const Camera& camera, Frame& frame, const ProgressMonitor& monitor) {
-    if (!exposure_) exposure_ = exposure(camera);
+    meter(camera);
     Finish finish{*exposure_,
                   tone_curve_of(options_),
                   {.is_environment = options_.background == BackgroundChoice(BackgroundPreset::env),

@@ -14,6 +14,10 @@ public:
     Painter(const Scene& scene, const Options& options, Stats& stats);
 
     void set_time(std::optional<double> time);
+    /// The scene has changed.
+    void update(const SceneChanges& changes);
+    /// The options have changed. If the light has, or anything else about the scene, `update` must follow.
+    void reconfigure(const Options& before, bool changes_light);
     std::optional<double> time() const { return time_; }
     const Moments& moments() const { return moments_; }
     const PreparedScene& prepared() const { return prepared_; }
@@ -22,9 +26,12 @@ public:
 
     /// Fills the images of `frame` that are not empty, and its light-path passes.
     void paint(const Camera& camera, Frame& frame, const ProgressMonitor& monitor);
+    void meter(const Camera& camera);
+    Image<std::uint8_t> whole_mask(const Camera& camera, std::uint32_t object);
 
 private:
-    void pose(std::span<const Pose> poses);
+    void read_photograph();
+    void pose(std::span<const Pose> poses, const SceneChanges& changes = {});
     const Ground* ground();
     float exposure(const Camera& camera);
     Radiance trace(const Camera& camera, const Options& options, float exposure, const ProgressMonitor& monitor);

@@ -4,6 +4,7 @@
 #include "realtime/passes.hpp"
 #include "render/frame_passes.hpp"
 #include "render/painter.hpp"
+#include "render/restaging.hpp"
 #include "render/shaders/user_shaders.hpp"
 #include "render/staging.hpp"
 #include "render/swept_extent.hpp"
@@ -28,6 +29,26 @@ struct Renderer::State {
         Options now = options;
         now.time = painter.time();
         return UserShaders::make(scene, painter.moments().middle(), painter.prepared().bounds(), now);
+    }
+
+    void update(const Scene& source, const SceneChanges& changes) {
+        validate(source, changes);
+        shaders.reset();
+        painter.update(follow_changes(scene, source, changes, options));
+        shaders = make_shaders();
+    }
+
+    void set_options(const Scene& source, Options new_options) {
+        validate(new_options);
+        check_mode(new_options);
+        const Upheaval upheaval = upheaval_between(options, new_options);
+        if (upheaval == Upheaval::nothing) return;
+        shaders.reset();
+        const Options before = std::exchange(options, std::move(new_options));
+        painter.reconfigure(before, upheaval >= Upheaval::environment);
+        if (upheaval >= Upheaval::pose)
+            painter.update(upheaval == Upheaval::staging ? restage(scene, source, {}, options) : SceneChanges());
+        shaders = make_shaders();
     }
 
     /// Gives the images that are to be filled their size, and empties the others.
@@ -104,6 +125,14 @@ void Renderer::set_time(std::optional<double> seconds) {
     });
 }
 
+void Renderer::update(const Scene& scene, const SceneChanges& changes) {
+    with_threads(state_->options.threads, [&] { state_->update(scene, changes); });
+}
+
+void Renderer::set_options(const Scene& scene, Options options) {
+    with_threads(options.threads, [&] { state_->set_options(scene, std::move(options)); });
+}
+
 std::vector<Camera> Renderer::cameras(std::span<const double> times) const {
     std::vector<Camera> cameras;
     with_threads(state_->options.threads, [&] { cameras = state_->cameras(times); });
@@ -118,6 +147,16 @@ Frame Renderer::render(const Camera& camera) {
 
 void Renderer::render(const Camera& camera, Frame& frame, ColorForms forms) {
     with_threads(state_->options.threads, [&] { state_->render(camera, frame, forms); });
+}
+
+Image<std::uint8_t> Renderer::whole_mask(const Camera& camera, std::uint32_t object) {
+    Image<std::uint8_t> mask;
+    with_threads(state_->options.threads, [&] { mask = state_->painter.whole_mask(camera, object); });
+    return mask;
+}
+
+void Renderer::meter(const Camera& camera) {
+    with_threads(state_->options.threads, [&] { state_->painter.meter(camera); });
 }
 
 void Renderer::set_monitor(ProgressMonitor monitor) { state_->monitor = std::move(monitor); }

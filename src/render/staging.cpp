@@ -9,17 +9,6 @@
 namespace tondo {
 namespace {
 
-void check_mode(const Options& options) {
-    if (options.mode == Mode::raster && !options.lpe.empty())
-        throw UsageError("--lpe needs paths to sort: add --mode path");
-    if (options.mode == Mode::raster && options.aperture > 0)
-        throw UsageError("--aperture needs rays through a lens: add --mode path");
-    const Shading look = options.shading;
-    if (options.mode != Mode::raster && look != Shading::pbr && look != Shading::unlit && look != Shading::clay) {
-        fail<UsageError>("--shading {} needs --mode raster", name_of(look));
-    }
-}
-
 void apply_look(Scene& scene, Shading look) {
     const bool is_clay = look == Shading::clay || look == Shading::wireframe;
     if (!is_clay && look != Shading::unlit) return;
@@ -36,6 +25,17 @@ void apply_look(Scene& scene, Shading look) {
 }
 
 }  // namespace
+
+void check_mode(const Options& options) {
+    if (options.mode == Mode::raster && !options.lpe.empty())
+        throw UsageError("--lpe needs paths to sort: add --mode path");
+    if (options.mode == Mode::raster && options.aperture > 0)
+        throw UsageError("--aperture needs rays through a lens: add --mode path");
+    const Shading look = options.shading;
+    if (options.mode != Mode::raster && look != Shading::pbr && look != Shading::unlit && look != Shading::clay) {
+        fail<UsageError>("--shading {} needs --mode raster", name_of(look));
+    }
+}
 
 void choose_animation(Scene& scene, const std::string& choice) {
     std::vector<Animation>& animations = scene.animations;

@@ -9,6 +9,9 @@ namespace tondo {
 /// displaced. Throws `UsageError` for options that the mode or the scene cannot serve.
 Scene stage(Scene scene, const Options& options);
 
+/// Throws `UsageError` for options that the mode cannot serve.
+void check_mode(const Options& options);
+
 /// Keeps the animations of that name, since several models may each have one, or else the one of that index.
 void choose_animation(Scene& scene, const std::string& choice);
 

@@ -1,6 +1,7 @@
 #include "scene/validate.hpp"
 
 #include <algorithm>
+#include <set>
 #include <string_view>
 #include <utility>
 #include <variant>
@@ -196,11 +197,12 @@ void check_channel(const Scene& scene, const AnimationChannel& channel) {
     }
 }
 
-}  // namespace
-
-void validate(const Scene& scene) {
-    check_each("material", scene.materials, [&](const Material& material) { check_material(scene, material); });
+template <class Chosen>
+void check_scene(const Scene& scene, bool with_materials, const Chosen& is_chosen, bool with_animations) {
+    if (with_materials)
+        check_each("material", scene.materials, [&](const Material& material) { check_material(scene, material); });
     check_each("mesh", scene.meshes, [&](const Mesh& mesh) {
+        if (!is_chosen(static_cast<int>(&mesh - scene.meshes.data()))) return;
         check_each("primitive", mesh.primitives, [&](const Primitive& part) { check_primitive(scene, part); });
     });
     check_each("skin", scene.skins, [&](const Skin& skin) { check_skin(scene, skin); });
@@ -209,9 +211,23 @@ void validate(const Scene& scene) {
     check_each("node", scene.nodes, [&](const Node& node) { check_node(scene, node); });
     parents_first(scene.nodes);  // Fails on a cycle.
     check_placed_meshes(scene);
+    if (!with_animations) return;
     check_each("animation", scene.animations, [&](const Animation& animation) {
         check_each("channel", animation.channels, [&](const AnimationChannel& part) { check_channel(scene, part); });
     });
+}
+
+}  // namespace
+
+void validate(const Scene& scene) {
+    check_scene(scene, true, [](int /*mesh*/) { return true; }, true);
+}
+
+void validate(const Scene& scene, const SceneChanges& changes) {
+    const std::set<int> meshes(changes.meshes.begin(), changes.meshes.end());
+    check_scene(
+        scene, changes.materials || !changes.images.empty(), [&](int mesh) { return meshes.contains(mesh); },
+        changes.animations);
 }
 
 }  // namespace tondo

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tondo/scene.hpp"
+#include "tondo/edit.hpp"
 
 namespace tondo {
 
@@ -8,5 +8,8 @@ namespace tondo {
 /// transforms, factors and animation keys are finite. Later stages rely on it. Vertex values may be anything, as may
 /// the joint of an influence without weight, and a texture may name a UV set that a primitive lacks.
 void validate(const Scene& scene);
+
+/// The same for a scene that was valid before these changes.
+void validate(const Scene& scene, const SceneChanges& changes);
 
 }  // namespace tondo
