@@ -8,6 +8,7 @@
 #include "image/channels.hpp"
 #include "prepare/materials.hpp"
 #include "prepare/spatial_order.hpp"
+#include "scene/normals.hpp"
 #include "scene/subdivide.hpp"
 #include "scene/weld.hpp"
 
@@ -78,20 +79,6 @@ private:
     const Image<float>* heights_ = nullptr;
 };
 
-/// Calls `visit(a, b, c, normal)` with each finite triangle's vertices, and a normal as long as twice its area.
-template <class Visit>
-void for_each_triangle(const Primitive& primitive, const Visit& visit) {
-    for (std::size_t first = 0; first + 2 < primitive.indices.size() && primitive.topology == Topology::triangles;
-         first += 3) {
-        const std::uint32_t* const corners = &primitive.indices[first];
-        const auto edge = [&](int to) {
-            return convert<double>(primitive.positions[corners[to]] - primitive.positions[corners[0]]);
-        };
-        if (const Vec3d normal = cross(edge(1), edge(2)); std::isfinite(length(normal)))
-            visit(corners[0], corners[1], corners[2], normal);
-    }
-}
-
 float choose_edge_length(const Mesh& mesh, std::span<const HeightField> fields, int most_triangles) {
     double area = 0;
     double perimeters = 0;
@@ -121,30 +108,15 @@ float choose_edge_length(const Mesh& mesh, std::span<const HeightField> fields, 
                   4 * perimeters / most_triangles, finest}));
 }
 
-/// Where there are normals, only vertices that share theirs too are smoothed together, so creases stay.
-void make_normals(Primitive& primitive, std::span<const std::uint32_t> groups) {
-    std::vector<Vec3d> sums(groups.size());
-    for_each_triangle(primitive, [&](std::uint32_t a, std::uint32_t b, std::uint32_t c, const Vec3d& normal) {
-        for (const std::uint32_t vertex : {a, b, c}) sums[groups[vertex]] = sums[groups[vertex]] + normal;
-    });
-    primitive.normals.resize(groups.size());
-    for (std::size_t vertex = 0; vertex < groups.size(); ++vertex)
-        primitive.normals[vertex] = convert<float>(normalize(sums[groups[vertex]]));
-    primitive.tangents.clear();
-}
-
-std::vector<std::uint32_t> same_places(std::span<const Vec3f> positions, std::vector<Vec3f> normals = {}) {
-    normals.resize(positions.size());
-    return weld(positions, normals, std::vector<Vec2f>(positions.size()));
-}
-
 void displace(Mesh& mesh, std::span<const HeightField> fields, int most_triangles) {
     const float longest = choose_edge_length(mesh, fields, most_triangles);
     std::vector<Vec3f> places;
     std::vector<Vec3f> shifts;
     for (std::size_t index = 0; index < fields.size(); ++index) {
         Primitive& primitive = mesh.primitives[index];
-        if (fields[index] && primitive.normals.empty()) make_normals(primitive, same_places(primitive.positions));
+        primitive.exact = {};
+        primitive.properties.clear();
+        if (fields[index] && primitive.normals.empty()) make_normals(primitive, weld(primitive.positions));
         if (primitive.topology == Topology::triangles) subdivide(primitive, longest);
         places.insert(places.end(), primitive.positions.begin(), primitive.positions.end());
         for (std::uint32_t vertex = 0; vertex < primitive.positions.size(); ++vertex) {
@@ -153,14 +125,15 @@ void displace(Mesh& mesh, std::span<const HeightField> fields, int most_triangle
         }
     }
 
-    const std::vector<std::uint32_t> firsts = same_places(places);
+    const std::vector<std::uint32_t> firsts = weld(places);
     std::vector<Vec4f> sums(places.size());
     for (std::size_t vertex = 0; vertex < places.size(); ++vertex) {
         sums[firsts[vertex]] = sums[firsts[vertex]] + Vec4f{shifts[vertex].x, shifts[vertex].y, shifts[vertex].z, 1};
     }
     for (std::size_t vertex = 0, index = 0; index < fields.size(); ++index) {
         Primitive& primitive = mesh.primitives[index];
-        const std::vector<std::uint32_t> smooth = same_places(primitive.positions, primitive.normals);
+        // Only vertices that share their normals too are smoothed together, so creases stay.
+        const std::vector<std::uint32_t> smooth = weld(primitive.positions, primitive.normals);
         for (Vec3f& position : primitive.positions) {
             const Vec4f& sum = sums[firsts[vertex++]];
             position = position + sum.xyz() / sum.w;

@@ -5,6 +5,7 @@
 #include "render/cameras.hpp"
 #include "render/models.hpp"
 #include "render/option_table.hpp"
+#include "render/scene_file_formulas.hpp"
 #include "render/scene_file_materials.hpp"
 #include "scene/shapes.hpp"
 
@@ -15,8 +16,10 @@ namespace fs = std::filesystem;
 
 constexpr int format_version = 1;
 
-enum class ShapeType : std::uint8_t { sphere, box, plane, disc, cylinder, cone, torus, knot };
-constexpr std::string_view names_of(ShapeType /*type*/) { return "sphere|box|plane|disc|cylinder|cone|torus|knot"; }
+enum class ShapeType : std::uint8_t { sphere, box, plane, disc, cylinder, cone, torus, knot, implicit, parametric };
+constexpr std::string_view names_of(ShapeType /*type*/) {
+    return "sphere|box|plane|disc|cylinder|cone|torus|knot|implicit|parametric";
+}
 
 /// Sets those of the `wanted` options that the table has, and returns them as they were written.
 std::vector<Setting> read_options(TomlTable& table, std::span<const OptionEntry> wanted, const fs::path& folder,
@@ -61,7 +64,11 @@ Primitive make_shape(TomlTable& table, ShapeType type, Axis up) {
         return make_plane(convert<float>(Vec2d{sides[0], sides[1]}));
     }
 
-    const int segments = table.get("segments", default_segments, Range::between(3, 4096));
+    if (type == ShapeType::implicit) return read_implicit(table);
+    if (type == ShapeType::parametric) return read_parametric(table);
+
+    const std::optional<int> chosen_segments = table.find<int>("segments", Range::between(3, 4096));
+    const int segments = chosen_segments.value_or(default_segments);
     if (type == ShapeType::box) {
         const std::vector<double> sides = table.numbers("size", 3, 1, positive);
         const Vec3d turned = rotation_between(Axis::y, up).inverse().vector({sides[0], sides[1], sides[2]});
@@ -71,7 +78,11 @@ Primitive make_shape(TomlTable& table, ShapeType type, Axis up) {
     }
 
     const float radius = size("radius", 1);
-    if (type == ShapeType::sphere) return make_sphere(radius, segments);
+    if (type == ShapeType::sphere) {
+        Primitive sphere = make_sphere(radius, segments);
+        if (!chosen_segments) sphere.exact = ExactSphere{radius};
+        return sphere;
+    }
     if (type == ShapeType::disc) return make_disc(radius, segments);
     if (type == ShapeType::cylinder) return make_cylinder(radius, size("height", 2), segments);
     if (type == ShapeType::cone) return make_cone(radius, size("height", 2), segments);
@@ -105,8 +116,10 @@ public:
         table.finish();
 
         shape.material = placement.material;
+        // Formulas are in the file's own axes.
+        const Axis axis = type == ShapeType::implicit || type == ShapeType::parametric ? scene_.up : Axis::y;
         scene_.nodes.push_back({.name = placement.name,
-                                .matrix = placement.file_from_model * rotation_between(Axis::y, scene_.up),
+                                .matrix = placement.file_from_model * rotation_between(axis, scene_.up),
                                 .mesh = static_cast<int>(scene_.meshes.size()),
                                 .id = placement.id});
         scene_.meshes.emplace_back(placement.name).primitives.push_back(std::move(shape));

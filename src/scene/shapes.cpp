@@ -37,12 +37,6 @@ Vec3d around_axis(int step, int steps) {
     return {-sine, 0, -cosine};
 }
 
-/// Leaves out a triangle that has shrunk to an edge, as at a pole.
-void add_triangle(Primitive& shape, std::uint32_t a, std::uint32_t b, std::uint32_t c) {
-    const std::vector<Vec3f>& at = shape.positions;
-    if (at[a] != at[b] && at[b] != at[c] && at[c] != at[a]) shape.indices.insert(shape.indices.end(), {a, b, c});
-}
-
 /// Adds a sheet of cells. Seen from its front, columns run to the right and rows run down.
 void add_grid(Primitive& shape, int columns, int rows, const std::function<Vertex(int column, int row)>& vertex_at) {
     if (2.0 * columns * rows > limits::primitive_size) {
@@ -129,6 +123,11 @@ void add_box_face(Primitive& shape, const Vec3d& right, const Vec3d& down, const
 }
 
 }  // namespace
+
+void add_triangle(Primitive& shape, std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+    const std::vector<Vec3f>& at = shape.positions;
+    if (at[a] != at[b] && at[b] != at[c] && at[c] != at[a]) shape.indices.insert(shape.indices.end(), {a, b, c});
+}
 
 Primitive make_sphere(float radius, int segments) {
     const int rows = (segments + 1) / 2;

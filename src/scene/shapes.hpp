@@ -9,6 +9,9 @@ namespace tondo {
 
 inline constexpr int default_segments = 96;
 
+/// Leaves out a triangle that has shrunk to an edge, as at a pole.
+void add_triangle(Primitive& shape, std::uint32_t a, std::uint32_t b, std::uint32_t c);
+
 /// u runs around from the back (-Z) and v from the top down, so that a map of the world reads right from outside.
 Primitive make_sphere(float radius, int segments = default_segments);
 

@@ -1,5 +1,6 @@
 #include "scene/weld.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <limits>
@@ -35,7 +36,10 @@ std::uint32_t hash_of(const Key& key) {
 
 std::vector<std::uint32_t> weld(std::span<const Vec3f> positions, std::span<const Vec3f> normals,
                                 std::span<const Vec2f> uvs) {
-    const auto key = [&](std::size_t vertex) { return key_of(positions[vertex], normals[vertex], uvs[vertex]); };
+    const auto key = [&](std::size_t vertex) {
+        return key_of(positions[vertex], normals.empty() ? Vec3f{} : normals[vertex],
+                      uvs.empty() ? Vec2f{} : uvs[vertex]);
+    };
     std::vector<std::uint32_t> hashes(positions.size());
     parallel_ranges(hashes.size(), vertices_per_weld, [&](std::size_t begin, std::size_t end) {
         for (std::size_t vertex = begin; vertex < end; ++vertex) hashes[vertex] = hash_of(key(vertex));
@@ -55,6 +59,20 @@ std::vector<std::uint32_t> weld(std::span<const Vec3f> positions, std::span<cons
         firsts[vertex] = table[slot];
     }
     return firsts;
+}
+
+bool is_closed(const Primitive& primitive) {
+    const std::vector<std::uint32_t> firsts = weld(primitive.positions);
+    std::vector<std::uint64_t> rising;
+    std::vector<std::uint64_t> falling;
+    for (std::size_t corner = 0; corner < primitive.indices.size(); ++corner) {
+        const std::uint64_t from = firsts[primitive.indices[corner]];
+        const std::uint64_t to = firsts[primitive.indices[corner % 3 == 2 ? corner - 2 : corner + 1]];
+        if (from != to) (from < to ? rising : falling).push_back(std::min(from, to) << 32U | std::max(from, to));
+    }
+    std::ranges::sort(rising);
+    std::ranges::sort(falling);
+    return rising == falling;
 }
 
 }  // namespace tondo
