@@ -1,7 +1,10 @@
 #include "command_line.hpp"
 
 #include <CLI/CLI.hpp>
+#include <iostream>
 
+#include "completion.hpp"
+#include "help.hpp"
 #include "tondo/error.hpp"
 
 namespace tondo::cli {
@@ -11,25 +14,78 @@ constexpr const char* examples = R"(Examples:
   tondo render chair.glb -o chair.png
   tondo render chair.glb --orbit 12 --pass color,depth -o 'out/{view:02}-{pass}.png'
   tondo render chair.glb --mode path --ground -o chair.png
+  tondo batch models --normalize --sphere 24 -o 'out/{model}/{view:03}.png'
+  tondo view chair.glb
   tondo diff before.png after.png --threshold 0.01 -o heat.png
-  tondo render part.stl --eye -1,2,3 --sun 1,2,1 --background '#ffffff' -o part.jpg
+  tondo render part.stl --eye -1,2,3 --sun 1,2,1 --background '#ffffff' -o part.jpg)";
 
-A COLOR is #RRGGBB in sRGB, or R,G,B in linear light.
+constexpr const char* viewer_keys = R"(Drag to orbit, drag with the right button or Shift to pan, and scroll to zoom.
+  R      path tracing on and off     Space  plays and pauses     C  prints the camera as flags
+  P      the next pass               , .    steps a frame        F  frames the scene again
+  Q Esc  quits                       S      saves the picture to --output
+It reloads when the model, the scene file or a shader changes.
+
+)";
+
+constexpr const char* conventions = R"(A COLOR is #RRGGBB in sRGB, or R,G,B in linear light.
 Exit status: 0 done, 1 bad input or failed output, 2 bad usage.)";
 
 void add_option(CLI::App& command, const OptionInfo& info, std::vector<Setting>& settings) {
     const std::string flags = info.letter == 0 ? info.flag : std::string{'-', info.letter, ','} + info.flag;
     const auto keep = [&settings, name = info.name](const std::string& value) { settings.push_back({name, value}); };
-    CLI::Option* option = nullptr;
-    if (info.is_switch) {
-        option = command.add_flag(flags)->description(info.help)->each(keep);
-    } else {
-        const std::string fallback = info.default_value.empty() ? "" : " Default: " + info.default_value + ".";
-        option =
-            command.add_option_function<std::string>(flags, keep, info.help + fallback)->type_name(info.value_name);
-    }
-    option->group(info.group)->take_last();
+    CLI::Option* const option = info.is_switch
+                                    ? command.add_flag(flags)->each(keep)
+                                    : command.add_option_function<std::string>(flags, keep)->type_name(info.value_name);
+    // Without a group, CLI11 leaves its help to `help_on`.
+    option->group("")->take_last();
     if (info.is_list) option->join(',');
+}
+
+/// A command that takes inputs and the options of options.def.
+class SceneCommand {
+public:
+    /// Its help leaves out the `foreign_topics`.
+    SceneCommand(CLI::App& app, const std::string& name, const std::string& purpose, const std::string& inputs,
+                 const std::vector<std::string>& foreign_topics, const std::string& advice = {})
+        : command_(*app.add_subcommand(name, purpose)) {
+        command_.add_option("INPUT", inputs_, inputs)->type_name("");
+        command_.footer("")->footer([foreign_topics, advice] {
+            std::string text = advice;
+            for (const std::string& topic : help_topics()) {
+                if (std::ranges::count(foreign_topics, topic) == 0) text += help_on(topic) + '\n';
+            }
+            return text + conventions;
+        });
+        command_.preparse_callback([this](std::size_t /*arguments*/) { add_options(); });
+    }
+    SceneCommand(const SceneCommand&) = delete;
+    SceneCommand& operator=(const SceneCommand&) = delete;
+
+    /// It takes CLI11 milliseconds, so it is left until the command is named.
+    void add_options() {
+        for (const OptionInfo& info : describe_options()) add_option(command_, info, settings_);
+    }
+
+    bool is_chosen() const { return command_.parsed(); }
+
+    RenderCommand result() const {
+        for (const std::string& extra : command_.remaining()) {
+            if (extra != "--") throw UsageError(unknown_flag(extra));
+        }
+        return {{inputs_.begin(), inputs_.end()}, settings_};
+    }
+
+private:
+    CLI::App& command_;
+    std::vector<std::string> inputs_;
+    std::vector<Setting> settings_;
+};
+
+std::string overview() {
+    std::string topics;
+    for (const std::string& topic : help_topics()) topics += ' ' + topic;
+    return examples + ("\n\ntondo help TOPIC gives the options of one topic, with examples:\n " + topics) + "\n\n" +
+           conventions;
 }
 
 CLI::App& add_bake(CLI::App& app, BakeCommand& command) {
@@ -73,19 +129,35 @@ CLI::App& add_diff(CLI::App& app, DiffCommand& command) {
 std::optional<Command> parse_command_line(int count, const char* const* arguments) {
     CLI::App app("Renders 3D files to pictures and data, with no GPU or display.", "tondo");
     app.set_version_flag("--version", "tondo " TONDO_VERSION);
-    app.allow_extras()->require_subcommand(0, 1)->footer(examples);
+    app.allow_extras()->require_subcommand(0, 1)->footer(overview);
     app.get_formatter()->enable_footer_formatting(false);
 
-    std::vector<std::string> inputs;
-    RenderCommand command;
-    CLI::App& render = *app.add_subcommand("render", "Renders models and scene files as one scene.");
-    render.add_option("INPUT", inputs, "glTF, GLB, PLY, STL or TOML files; - is standard input.")->type_name("");
-    for (const OptionInfo& info : describe_options()) add_option(render, info, command.settings);
+    const std::string models = "glTF, GLB, OBJ, PLY, STL, OFF, FBX, DAE, 3MF, zip or TOML files";
+    SceneCommand render(app, "render", "Renders models and scene files as one scene.",
+                        models + "; - is standard input.", {"batch"});
+    SceneCommand batch(
+        app, "batch", "Renders each of many models on its own, and records how each went.",
+        "Models, folders, patterns such as 'models/**/*.glb', or .txt lists of those; - is a list on standard input.",
+        {});
+    SceneCommand view(app, "view", "Shows a scene in a window.", models + ".", {"batch", "workers"}, viewer_keys);
     BakeCommand bake_command;
     const CLI::App& bake = add_bake(app, bake_command);
     DiffCommand diff_command;
     const CLI::App& diff = add_diff(app, diff_command);
+    std::string word;
+    CLI::App& help = *app.add_subcommand("help", "Explains the options of one topic, with examples.");
+    help.allow_extras(false)->add_option("TOPIC", word)->type_name("");
+    CLI::App& completion =
+        *app.add_subcommand("completion", "Prints a script that makes a shell complete tondo's words.");
+    completion.allow_extras(false)->footer("Example: source <(tondo completion bash)");
+    completion.add_option("SHELL", word)->required()->type_name("")->check(CLI::IsMember({"bash", "fish", "zsh"}));
 
+    if (count > 1 && std::string_view(arguments[1]) == "__complete") {
+        for (SceneCommand* const command : {&render, &batch, &view}) command->add_options();
+        for (const std::string& found : completions(app, std::vector<std::string>(arguments + 2, arguments + count)))
+            std::cout << found << '\n';
+        return std::nullopt;
+    }
     try {
         app.parse(count, arguments);
     } catch (const CLI::Success& request) {
@@ -95,16 +167,20 @@ std::optional<Command> parse_command_line(int count, const char* const* argument
         throw UsageError(error.what());
     }
     if (const std::vector<std::string> extras = app.remaining(); !extras.empty()) {
-        throw UsageError("unknown command '" + extras.front() + "'; did you mean 'render', 'bake' or 'diff'?");
+        throw UsageError("unknown command '" + extras.front() +
+                         "'; did you mean 'render'? tondo --help lists them all");
     }
     if (bake.parsed()) return bake_command;
     if (diff.parsed()) return diff_command;
-    if (!render.parsed()) throw UsageError("no command: try 'tondo render model.glb -o picture.png'");
-    for (const std::string& extra : render.remaining()) {
-        if (extra != "--") throw UsageError(unknown_flag(extra));
-    }
-    command.inputs.assign(inputs.begin(), inputs.end());
-    return command;
+    if (render.is_chosen()) return render.result();
+    if (batch.is_chosen()) return BatchCommand{batch.result()};
+    if (view.is_chosen()) return ViewCommand{view.result()};
+    if (!help.parsed() && !completion.parsed())
+        throw UsageError("no command: try 'tondo render model.glb -o picture.png'");
+    const bool is_completion = completion.parsed();
+    app.clear();  // Or its help would be that of the command.
+    std::cout << (word.empty() ? app.help() : is_completion ? completion_script(word) : help_on(word));
+    return std::nullopt;
 }
 
 }  // namespace tondo::cli

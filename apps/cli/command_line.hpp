@@ -15,6 +15,9 @@ struct RenderCommand {
     std::vector<Setting> settings;
 };
 
+struct BatchCommand : RenderCommand {};
+struct ViewCommand : RenderCommand {};
+
 struct DiffCommand {
     std::filesystem::path first, second;
     std::filesystem::path heat_map;  ///< Empty for none.
@@ -28,9 +31,9 @@ struct BakeCommand {
     BakeOptions options;
 };
 
-using Command = std::variant<RenderCommand, DiffCommand, BakeCommand>;
+using Command = std::variant<RenderCommand, BatchCommand, ViewCommand, DiffCommand, BakeCommand>;
 
-/// Empty if the arguments ask only for help or the version, which it prints. Throws `UsageError`.
+/// Empty if the arguments ask only for help, completions or the version, which it prints. Throws `UsageError`.
 std::optional<Command> parse_command_line(int count, const char* const* arguments);
 
 }  // namespace tondo::cli

@@ -6,7 +6,9 @@
 #include <string>
 
 #include "command_line.hpp"
+#include "hand_over.hpp"
 #include "progress.hpp"
+#include "tondo/batch.hpp"
 #include "tondo/diff.hpp"
 #include "tondo/error.hpp"
 #include "tondo/load.hpp"
@@ -23,6 +25,7 @@ void report(std::string message) {
 }
 
 [[noreturn]] ExitStatus run(const tondo::cli::RenderCommand& command) {
+    if (tondo::cli::wants_cluster(command.settings, false)) hand_to_cluster("render", command);
     tondo::RenderJob job(command.inputs, command.settings);
     for (const std::string& warning : job.warnings()) report("warning: " + warning);
     {
@@ -34,6 +37,22 @@ void report(std::string message) {
     // The system frees the scene and ends the thread pool faster than their destructors would.
     std::_Exit(tondo::cli::Progress::was_interrupted() ? interrupted : done);
 }
+
+ExitStatus run(const tondo::cli::BatchCommand& command) {
+    if (tondo::cli::wants_cluster(command.settings, true)) hand_to_cluster("batch", command);
+    tondo::cli::Progress progress;
+    tondo::Batch batch(command.inputs, command.settings, [&](const std::string& message) {
+        progress.wipe();
+        report(message);
+    });
+    batch.run([&](double fraction) { return progress.update(fraction); });
+    progress.wipe();
+    const tondo::BatchSummary summary = batch.finish();
+    report(to_string(summary));
+    return tondo::cli::Progress::was_interrupted() ? interrupted : summary.failed > 0 ? failed : done;
+}
+
+[[noreturn]] ExitStatus run(const tondo::cli::ViewCommand& command) { hand_to_viewer(command); }
 
 void check_is_no_input(const std::filesystem::path& output, const std::vector<std::filesystem::path>& inputs) {
     for (const std::filesystem::path& input : inputs) {

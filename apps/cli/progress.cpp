@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdio>
 #include <string>
+#include <utility>
 
 namespace tondo::cli {
 namespace {
@@ -31,8 +32,8 @@ void catch_interrupts() {
 
 }  // namespace
 
-Progress::~Progress() {
-    if (is_drawn_) std::fputs("\r\033[K", stderr);
+void Progress::wipe() {
+    if (std::exchange(is_drawn_, false)) std::fputs("\r\033[K", stderr);
 }
 
 bool Progress::was_interrupted() { return interrupted_at != 0; }

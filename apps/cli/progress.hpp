@@ -11,8 +11,10 @@ public:
     Progress() = default;
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
-    /// Wipes the bar.
-    ~Progress();
+    ~Progress() { wipe(); }
+
+    /// Clears the line for a message. The next update draws the bar again.
+    void wipe();
 
     /// Whether the render is to go on.
     bool update(double done);

@@ -23,9 +23,27 @@ public:
     /// What loading had to leave out or guess.
     const std::vector<std::string>& warnings() const;
 
+    /// Those of the scene and those of the options; and those that the models name but lack.
+    std::vector<std::filesystem::path> files_read() const;
+    const std::vector<std::string>& missing_files() const;
+    /// Of the first input.
+    const Transform& world_from_file() const;
+
     /// Renders each view, and writes each of its passes. A view is written while the next one is rendered. If
     /// `monitor` ends a ray-traced render, the view so far is written, and no later one.
     void run(const ProgressMonitor& monitor = {});
+
+    // The steps of `run`, for several processes to share. A picture is one view of one frame.
+
+    std::size_t picture_count();
+    Frame render(std::size_t picture, const ProgressMonitor& monitor = {});
+    /// Whether one job must write all pictures, in order, because they share a file.
+    bool writes_in_order() const;
+    void write(std::size_t picture, const Frame& frame);
+    /// Closes shared files, and writes those that go beside the pictures.
+    void finish();
+
+    std::vector<std::filesystem::path> files_written();
 
     /// The renderer's, with the times taken to `load` and to `encode` and write.
     Stats stats() const;

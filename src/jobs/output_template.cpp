@@ -44,6 +44,13 @@ OutputTemplate::Piece OutputTemplate::parse_field(std::string_view inside) {
 
 bool OutputTemplate::has(Field field) const { return std::ranges::count(pieces_, field, &Piece::field) > 0; }
 
+std::filesystem::path OutputTemplate::fixed_folder() const {
+    std::string start;
+    for (auto piece = pieces_.begin(); piece != pieces_.end() && piece->field == Field::text; ++piece)
+        start += piece->text;
+    return std::filesystem::path(start).parent_path();
+}
+
 std::filesystem::path OutputTemplate::expand(const Values& values) const {
     std::string path;
     for (const auto& [field, text, digits] : pieces_) {

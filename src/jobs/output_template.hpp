@@ -26,6 +26,8 @@ public:
     explicit OutputTemplate(std::string_view pattern);
 
     bool has(Field field) const;
+    /// The deepest folder that holds every path that it expands to; empty for the working folder.
+    std::filesystem::path fixed_folder() const;
     std::filesystem::path expand(const Values& values) const;
 
 private:

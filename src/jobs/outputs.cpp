@@ -30,6 +30,23 @@ void check_is_no_input(const fs::path& output, std::span<const fs::path> inputs)
 
 }  // namespace
 
+std::size_t planned_views(const Options& options) {
+    return options.orbit.value_or(options.sphere.value_or(options.random.value_or(1)));
+}
+
+std::vector<fs::path> files_named_by(const Options& options) {
+    std::vector<fs::path> files{options.views, options.toon_ramp, options.vertex, options.geometry, options.fragment};
+    files.insert(files.end(), options.post.begin(), options.post.end());
+    for (const TextureFile& texture : options.texture) files.push_back(texture.value);
+    for (const fs::path* const image : {std::get_if<fs::path>(&options.env), std::get_if<fs::path>(&options.background),
+                                        std::get_if<fs::path>(&options.colormap),
+                                        options.palette ? std::get_if<fs::path>(&*options.palette) : nullptr}) {
+        if (image != nullptr) files.push_back(*image);
+    }
+    std::erase(files, fs::path());
+    return files;
+}
+
 Outputs::Outputs(const Options& options, std::string model)
     : options_(options),
       passes_(chosen_passes(options)),
@@ -39,6 +56,8 @@ Outputs::Outputs(const Options& options, std::string model)
     options_.format = format_;
     if (format_ == FileFormat::mp4 && template_.has(Field::frame))
         throw UsageError("an mp4 holds every frame, so its name has no {frame}");
+    if (!mesh_path().empty() && extension_of(mesh_path()) != "ply")
+        fail<UsageError>("--save-mesh {}: the mesh is PLY, so its name must end in .ply", options.save_mesh);
     for (const PassChoice& pass : passes_) check_format_holds(format_, pass, options.size);
 }
 
@@ -64,7 +83,9 @@ void Outputs::check_paths(std::size_t frames, std::size_t views, std::span<const
                 claim(path_of(frame, view, pass), advice);
         }
     }
-    if (!options_.id_names.empty()) claim(options_.id_names, "give --id-names another name");
+    if (!names_path().empty()) claim(names_path(), "give --id-names another name");
+    if (!transforms_path().empty()) claim(transforms_path(), "give --transforms another name");
+    if (!mesh_path().empty()) claim(mesh_path(), "give --save-mesh another name");
 }
 
 void Outputs::open(std::size_t frames, std::size_t views) {
@@ -105,6 +126,14 @@ void Outputs::finish() {
 
 fs::path Outputs::path_of(std::size_t moment, std::size_t view, const PassChoice& pass) const {
     return template_.expand({.model = model_, .view = view, .frame = moment, .pass = pass});
+}
+
+fs::path Outputs::beside(const std::string& pattern) const {
+    const OutputTemplate path(pattern);
+    if (path.has(Field::view) || path.has(Field::frame) || path.has(Field::pass))
+        fail<UsageError>("{}: it is one file for all pictures, so {{model}} is the only field that it can hold",
+                         pattern);
+    return path.expand({.model = model_});
 }
 
 bool Outputs::has_layers() const {

@@ -12,6 +12,12 @@
 
 namespace tondo {
 
+/// How many views the options ask for, as far as can be told without the scene or the file of views.
+std::size_t planned_views(const Options& options);
+
+/// The files that the options read.
+std::vector<std::filesystem::path> files_named_by(const Options& options);
+
 /// Where the pictures of one scene go, and in what format.
 class Outputs {
 public:
@@ -34,10 +40,18 @@ public:
     /// After the last view.
     void finish();
 
-private:
     std::filesystem::path path_of(std::size_t moment, std::size_t view, const PassChoice& pass) const;
+    /// Where the options put what is written beside the pictures; empty if they do not ask for it.
+    std::filesystem::path names_path() const { return beside(options_.id_names.string()); }
+    std::filesystem::path transforms_path() const {
+        return beside(options_.transforms == "none" ? "" : options_.transforms);
+    }
+    std::filesystem::path mesh_path() const { return beside(options_.save_mesh); }
     /// Whether pictures that get the same path follow one another in it.
     bool is_stream() const;
+
+private:
+    std::filesystem::path beside(const std::string& pattern) const;
 
     /// Whether all passes of a view go into one EXR file.
     bool has_layers() const;

@@ -1,13 +1,19 @@
 #include "tondo/render_job.hpp"
 
 #include <array>
+#include <set>
 
+#include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/stats.hpp"
+#include "formats/ply/write_ply.hpp"
 #include "jobs/json_text.hpp"
 #include "jobs/outputs.hpp"
 #include "jobs/shots.hpp"
-#include "render/models.hpp"
+#include "jobs/transforms.hpp"
+#include "jobs/world_mesh.hpp"
+#include "render/frame_passes.hpp"
+#include "render/option_table.hpp"
 #include "render/output_format.hpp"
 #include "render/staging.hpp"
 #include "tondo/load.hpp"
@@ -18,15 +24,16 @@ namespace {
 namespace fs = std::filesystem;
 
 /// `files`, and those that the options name.
-std::vector<fs::path> files_read(std::vector<fs::path> files, const Options& options) {
-    files.insert(files.end(), {options.views, options.toon_ramp, options.vertex, options.geometry, options.fragment});
-    files.insert(files.end(), options.post.begin(), options.post.end());
-    for (const TextureFile& texture : options.texture) files.push_back(texture.value);
-    for (const fs::path* const image :
-         {std::get_if<fs::path>(&options.env), std::get_if<fs::path>(&options.background)}) {
-        if (image != nullptr) files.push_back(*image);
-    }
+std::vector<fs::path> all_inputs(std::vector<fs::path> files, const Options& options) {
+    std::ranges::copy(files_named_by(options), std::back_inserter(files));
     return files;
+}
+
+void refuse_batch_options(std::span<const Setting> settings) {
+    for (const Setting& setting : settings) {
+        if (const OptionEntry& option = find_option(setting.name); option.declaration.group == "Batch")
+            fail<UsageError>("{} is an option of batch, not of render", option.flag());
+    }
 }
 
 }  // namespace
@@ -41,22 +48,27 @@ struct RenderJob::State {
     std::array<Frame, 2> frames;
     Stats stats;
     ProgressMonitor monitor;
+    Primitive mesh;
     bool is_cancelled = false;
+    bool is_open = false;
+    bool is_metered = false;
 
     State(const std::vector<fs::path>& inputs, std::span<const Setting> settings) {
         const StageTimer timer(stats, "load");
+        refuse_batch_options(settings);
         const Loader loader(inputs, settings);
         const Options& options = loader.options();
         views = loader.views();
-        outputs.emplace(options, model_name(inputs.front()));
+        outputs.emplace(options, options.model_name);
         // The file's own cameras and animations, and the files that it names, are checked once they are known.
         outputs->check_paths(options.frames.value_or(options.turntable ? 2 : 1),
-                             views.empty() ? options.orbit.value_or(1) : views.size(), files_read(inputs, options));
+                             views.empty() ? planned_views(options) : views.size(), all_inputs(inputs, options));
         loaded = loader.load();
         warnings = loaded.scene.warnings;
     }
 
     void prepare() {
+        if (shots) return;
         Options options = loaded.options;
         if (!has_alpha(outputs->format()) && options.background == BackgroundChoice(BackgroundPreset::transparent)) {
             options.background = Color{{1, 1, 1}};
@@ -64,46 +76,93 @@ struct RenderJob::State {
         if (!options.animation.empty()) choose_animation(loaded.scene, std::exchange(options.animation, {}));
         options.time = start_time(loaded.options);
         // A movie of several views shows those, unless it is told to play.
-        const bool wants_frames =
-            options.fps ||
-            (outputs->wants_frames() && (outputs->format() != FileFormat::mp4 || (!options.orbit && views.empty())));
+        const bool wants_frames = options.fps || (outputs->wants_frames() &&
+                                                  (outputs->format() != FileFormat::mp4 ||
+                                                   (!options.orbit && planned_views(options) == 1 && views.empty())));
         const std::optional<int> count = frame_count(loaded.options, duration_of(loaded.scene), wants_frames);
         if (count) options.time = options.time.value_or(0);
         if (std::exchange(options.turntable, false)) options.orbit = count;
 
+        if (!options.save_mesh.empty()) mesh = world_mesh(loaded.scene, pose_scene(loaded.scene, options.time));
         renderer.emplace(std::move(loaded.scene), options);
         shots.emplace(*renderer, loaded.options, count, std::move(views));
-        outputs->check_paths(shots->frame_count(), shots->view_count(), files_read(loaded.files, options));
+        outputs->check_paths(shots->frame_count(), shots->view_count(), all_inputs(loaded.files, options));
     }
 
     std::size_t picture_count() const { return shots->frame_count() * shots->view_count(); }
 
-    void render(std::size_t picture) {
+    Camera go_to(std::size_t picture) {
+        return shots->go_to(picture / shots->view_count(), picture % shots->view_count());
+    }
+
+    void render(std::size_t picture, Frame& frame) {
         renderer->set_monitor([this, picture](double done) {
             is_cancelled =
                 is_cancelled ||
                 (monitor && !monitor((static_cast<double>(picture) + done) / static_cast<double>(picture_count())));
             return !is_cancelled;
         });
-        const Camera camera = shots->go_to(picture / shots->view_count(), picture % shots->view_count());
-        renderer->render(camera, frames[picture % 2], color_forms_for(outputs->format()));
+        // The first picture sets the exposure of all, whichever is rendered first.
+        if (!std::exchange(is_metered, true) && picture > 0) renderer->meter(go_to(0));
+        renderer->render(go_to(picture), frame, color_forms_for(outputs->format()));
     }
 
-    void write(std::size_t picture) {
+    void open() {
+        if (!std::exchange(is_open, true)) outputs->open(shots->frame_count(), shots->view_count());
+    }
+
+    void write(std::size_t picture, const Frame& frame) {
         const StageTimer timer(stats, "encode");
-        outputs->write(picture / shots->view_count(), picture % shots->view_count(), frames[picture % 2]);
+        outputs->write(picture / shots->view_count(), picture % shots->view_count(), frame);
+    }
+
+    std::vector<ShotRecord> record_shots(std::size_t count) {
+        std::vector<ShotRecord> records;
+        for (std::size_t picture = 0; picture < count; ++picture) {
+            const std::size_t frame = picture / shots->view_count();
+            const std::size_t view = picture % shots->view_count();
+            ShotRecord& shot = records.emplace_back(shots->camera_of(frame, view), view, shots->time_of(frame));
+            for (const PassChoice& pass : chosen_passes(loaded.options))
+                shot.files.emplace_back(pass, outputs->path_of(frame, view, pass));
+        }
+        return records;
+    }
+
+    /// After so many pictures.
+    void finish(std::size_t count) {
+        outputs->finish();
+        is_open = false;
+        if (const fs::path path = outputs->names_path(); !path.empty())
+            write_text(path, names_json(renderer->object_names()));
+        if (const fs::path path = outputs->mesh_path(); !path.empty()) write_file(path, encode_ply(mesh));
+        if (const fs::path path = outputs->transforms_path(); !path.empty())
+            write_text(path, transforms_json(path, record_shots(count), loaded.world_from_file[0], loaded.options));
     }
 
     void render_all() {
-        outputs->open(shots->frame_count(), shots->view_count());
-        render(0);
+        open();
+        render(0, frames[0]);
         // The two tasks share the pool, so the thread that writes joins the render when it is done.
         std::size_t picture = 1;
         for (; picture < picture_count() && !is_cancelled; ++picture) {
-            parallel_for(2, [&](std::size_t task) { task == 0 ? render(picture) : write(picture - 1); });
+            parallel_for(2, [&](std::size_t task) {
+                task == 0 ? render(picture, frames[picture % 2]) : write(picture - 1, frames[(picture - 1) % 2]);
+            });
         }
-        write(picture - 1);
-        outputs->finish();
+        write(picture - 1, frames[(picture - 1) % 2]);
+        finish(picture);
+    }
+
+    /// Runs `work` on the job's threads, once the renderer is made.
+    void when_prepared(const std::function<void()>& work) {
+        with_threads(loaded.options.threads, [&] {
+            prepare();
+            work();
+        });
+    }
+
+    void check_picture(std::size_t picture) const {
+        if (picture >= picture_count()) fail<UsageError>("there is no picture {}, only {}", picture, picture_count());
     }
 };
 
@@ -116,15 +175,54 @@ RenderJob::~RenderJob() = default;
 
 const Options& RenderJob::options() const { return state_->loaded.options; }
 const std::vector<std::string>& RenderJob::warnings() const { return state_->warnings; }
+std::vector<fs::path> RenderJob::files_read() const { return all_inputs(state_->loaded.files, options()); }
+const std::vector<std::string>& RenderJob::missing_files() const { return state_->loaded.missing_files; }
+const Transform& RenderJob::world_from_file() const { return state_->loaded.world_from_file.front(); }
 
 void RenderJob::run(const ProgressMonitor& monitor) {
     state_->monitor = monitor;
     state_->is_cancelled = false;
-    with_threads(options().threads, [&] {
-        if (!state_->renderer) state_->prepare();
-        state_->render_all();
+    state_->when_prepared([&] { state_->render_all(); });
+}
+
+std::size_t RenderJob::picture_count() {
+    state_->when_prepared([] {});
+    return state_->picture_count();
+}
+
+Frame RenderJob::render(std::size_t picture, const ProgressMonitor& monitor) {
+    state_->monitor = monitor;
+    state_->is_cancelled = false;
+    Frame frame;
+    state_->when_prepared([&] {
+        state_->check_picture(picture);
+        state_->render(picture, frame);
     });
-    if (!options().id_names.empty()) write_text(options().id_names, names_json(state_->renderer->object_names()));
+    return frame;
+}
+
+bool RenderJob::writes_in_order() const { return state_->outputs->is_stream() || options().output == "-"; }
+
+void RenderJob::write(std::size_t picture, const Frame& frame) {
+    state_->when_prepared([&] {
+        state_->check_picture(picture);
+        state_->open();
+        state_->write(picture, frame);
+    });
+}
+
+void RenderJob::finish() {
+    state_->when_prepared([&] { state_->finish(state_->picture_count()); });
+}
+
+std::vector<fs::path> RenderJob::files_written() {
+    const Outputs& outputs = *state_->outputs;
+    std::set<fs::path> files{outputs.names_path(), outputs.mesh_path(), outputs.transforms_path()};
+    for (const ShotRecord& shot : state_->record_shots(picture_count())) {
+        for (const auto& [pass, file] : shot.files) files.insert(file);
+    }
+    files.erase(fs::path());
+    return {files.begin(), files.end()};
 }
 
 Stats RenderJob::stats() const {

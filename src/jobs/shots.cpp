@@ -1,6 +1,7 @@
 #include "jobs/shots.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
@@ -41,9 +42,14 @@ Shots::Shots(Renderer& renderer, const Options& options, std::optional<int> fram
 }
 
 Camera Shots::go_to(std::size_t frame, std::size_t view) {
-    if (!times_.empty() && view == 0) {
+    if (!times_.empty()) renderer_.set_time(times_[frame]);
+    return camera_of(frame, view);
+}
+
+Camera Shots::camera_of(std::size_t frame, std::size_t view) {
+    if (cameras_move_ && std::exchange(frame_of_cameras_, frame) != frame) {
         renderer_.set_time(times_[frame]);
-        if (cameras_move_) cameras_ = renderer_.cameras();
+        cameras_ = renderer_.cameras();
     }
     if (!is_turntable_) return cameras_[view];
 

@@ -21,6 +21,13 @@ public:
     std::size_t frame_count() const { return std::max<std::size_t>(times_.size(), 1); }
     std::size_t view_count() const { return is_turntable_ ? 1 : cameras_.size(); }
 
+    /// None for a still picture.
+    std::optional<double> time_of(std::size_t frame) const {
+        return times_.empty() ? std::nullopt : std::optional(times_[frame]);
+    }
+
+    /// The camera of a view, for which it poses the renderer only if it must.
+    Camera camera_of(std::size_t frame, std::size_t view);
     /// Poses the renderer for a frame, and gives the camera of one of its views.
     Camera go_to(std::size_t frame, std::size_t view);
 
@@ -31,6 +38,7 @@ private:
     double frames_exposed_;  ///< How many frames' time the shutter is open.
     std::vector<double> times_;
     std::vector<Camera> cameras_;
+    std::size_t frame_of_cameras_ = 0;
 };
 
 }  // namespace tondo

@@ -5,9 +5,7 @@
 #include "scene/finite.hpp"
 
 namespace tondo {
-namespace {
 
-/// For an orthographic view, the focal lengths are pixels for each `unit`.
 Intrinsics intrinsics_of(const Projection& projection, Size size, double unit) {
     if (const auto* const given = std::get_if<Intrinsics>(&projection)) return *given;
     const auto* const perspective = std::get_if<Perspective>(&projection);
@@ -15,8 +13,6 @@ Intrinsics intrinsics_of(const Projection& projection, Size size, double unit) {
                                                  : std::get<Orthographic>(projection).height / unit;
     return {size.height / height, size.height / height, (size.width - 1) / 2.0, (size.height - 1) / 2.0};
 }
-
-}  // namespace
 
 View::View(const Camera& camera, Size picture_size, const Bounds& scene_bounds)
     : size(picture_size),

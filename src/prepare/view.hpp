@@ -20,6 +20,9 @@ struct ShadingSpace {
     }
 };
 
+/// For an orthographic view, the focal lengths are pixels for each `unit`.
+Intrinsics intrinsics_of(const Projection& projection, Size size, double unit);
+
 /// A camera for a picture of one size, of a scene with known bounds.
 struct View {
     /// Throws `Error` if the camera is not sound.

@@ -9,6 +9,7 @@
 #include <numbers>
 
 #include "math/angles.hpp"
+#include "render/bearings.hpp"
 
 namespace tondo {
 namespace {
@@ -109,6 +110,7 @@ public:
           radius_(length(extent_.bounds.size()) / 2) {}
 
     std::vector<Camera> cameras() const {
+        if (options_.sphere || options_.random) return on_sphere();
         const bool may_shift = !options_.eye && !options_.target && !options_.distance && !options_.orbit;
         const Transform first = options_.eye ? from_eye(*options_.eye) : may_shift ? tightest() : aimed_at_target();
 
@@ -123,10 +125,44 @@ public:
     }
 
 private:
+    Transform axes_for(const Bearing& bearing) const {
+        return upright(up_) * Transform::rotation({0, 1, 0}, bearing.azimuth) *
+               Transform::rotation({1, 0, 0}, -bearing.elevation);
+    }
+
     /// The camera's axes, `degrees` further round the ring than the options say.
-    Transform heading(double degrees) const {
-        return upright(up_) * Transform::rotation({0, 1, 0}, options_.azimuth + degrees) *
-               Transform::rotation({1, 0, 0}, -options_.elevation);
+    Transform heading(double degrees) const { return axes_for({options_.azimuth + degrees, options_.elevation}); }
+
+    std::vector<Camera> on_sphere() const {
+        const double distance = options_.distance ? *options_.distance : sphere_distance();
+        std::vector<Camera> cameras;
+        for (const Bearing& bearing : chosen_bearings(options_)) {
+            Transform camera = axes_for(bearing);
+            camera.origin = target_ + camera.z * distance;
+            cameras.push_back({camera, projection_});
+        }
+        return cameras;
+    }
+
+    /// From where a ball about the target, which holds the geometry, fits the picture. So every direction will do.
+    double sphere_distance() const {
+        // No direction is as far from the nearest of so many as this.
+        constexpr int samples = 512;
+        constexpr double widest_gap = 12;
+        const Vec3d target = target_ - centre_;
+        double farthest = 0;
+        for (const Bearing& bearing : hammersley_bearings(samples, {-90, 90})) {
+            const Vec3d direction = axes_for(bearing).z;
+            farthest = std::max(farthest, extent_.reach(direction) - dot(direction, target));
+        }
+        const double ball = std::min(farthest / std::cos(to_radians(widest_gap)), radius_ + length(target));
+        if (options_.ortho) return ball + radius_;
+
+        const auto [wide, tall] = picture_slopes(projection_, options_.size);
+        const double narrowest = std::min({-wide.low, wide.high, -tall.low, tall.high});
+        // No distance helps on a side where the principal point is outside the picture.
+        const double slope = narrowest > 0 ? narrowest : std::min(wide.width(), tall.width()) / 2;
+        return ball / std::sin(std::atan(slope * options_.fill));
     }
 
     Transform from_eye(const Vec3d& eye) const {

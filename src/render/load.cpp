@@ -115,6 +115,7 @@ Loader::Loader(std::vector<fs::path> inputs, std::span<const Setting> settings) 
         state_->configure(input.scene_file->settings);
     }
     state_->configure(settings);
+    if (state_->options.model_name.empty()) state_->options.model_name = model_name(state_->inputs[0].path);
 
     if (!state_->options.views.empty()) {
         Views views = read_views(state_->options, state_->size_is_set ? ViewSize::from_options : ViewSize::from_file);

@@ -77,7 +77,7 @@ TEST_F(Command, PrintsStatsOnStandardError) {
 TEST_F(Command, RefusesBadUsageBeforeItLoads) {
     const std::vector<std::pair<std::string, std::string>> mistakes{
         {"", "no command"},
-        {"rendre gone.stl", "did you mean 'render', 'bake' or 'diff'?"},
+        {"rendre gone.stl", "did you mean 'render'?"},
         {"render -o a.png", "no input"},
         {"render gone.stl", "no output"},
         {"render gone.stl -o", "--output"},

@@ -1,0 +1,186 @@
+#include "tondo/batch.hpp"
+
+#include <list>
+#include <set>
+#include <thread>
+
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+#include "jobs/batch/find_models.hpp"
+#include "jobs/batch/ledger.hpp"
+#include "jobs/json_text.hpp"
+#include "jobs/paths.hpp"
+
+namespace tondo {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::chrono::milliseconds polling_interval{1};
+
+/// A model that is being rendered in a child process.
+class ModelProcess {
+public:
+    /// `model` and `plan` must outlive it.
+    ModelProcess(const BatchModel& model, const BatchPlan& plan, int workers, int threads)
+        : model_(model),
+          plan_(plan),
+          process_([&] { return render_and_record(model, plan, threads); }, plan.limits(workers)) {}
+
+    /// Its record, once it has ended.
+    std::optional<std::string> poll() {
+        const std::optional<Isolated::Outcome> outcome = process_.poll();
+        if (!outcome) return std::nullopt;
+        if (outcome->ending == Isolated::Ending::finished) return outcome->text;
+        return failure_record(model_, plan_, outcome->ending == Isolated::Ending::crashed ? "crashed" : "timeout",
+                              model_.file.string() + ": " + outcome->text, process_.seconds());
+    }
+
+private:
+    const BatchModel& model_;
+    const BatchPlan& plan_;
+    Isolated process_;
+};
+
+/// Keeps so many models under way, and hands each record to `take`.
+void render_models(std::span<const BatchModel> models, const BatchPlan& plan, int workers, int threads,
+                   const std::function<void(const std::string&)>& take, const ProgressMonitor& monitor) {
+    std::list<ModelProcess> running;
+    for (std::size_t started = 0; started < models.size() || !running.empty();) {
+        while (started < models.size() && std::ssize(running) < workers)
+            running.emplace_back(models[started++], plan, workers, threads);
+        std::this_thread::sleep_for(polling_interval);
+        running.remove_if([&](ModelProcess& process) {
+            const std::optional<std::string> line = process.poll();
+            if (line) take(*line);
+            return line.has_value();
+        });
+        if (monitor && !monitor(static_cast<double>(started - running.size()) / static_cast<double>(models.size())))
+            return;
+    }
+}
+
+}  // namespace
+
+std::string to_string(const BatchSummary& summary) {
+    return formatted("{} rendered, {} up to date, {} failed; the records are in {}", summary.rendered,
+                     summary.up_to_date, summary.failed, summary.records.string());
+}
+
+struct Batch::State {
+    BatchPlan plan;
+    std::function<void(const std::string&)> report;
+    Ledger ledger{plan.records()};
+    std::vector<BatchModel> pending;
+    BatchSummary summary{.records = plan.records()};
+
+    State(std::span<const Setting> settings, std::function<void(const std::string&)> new_report)
+        : plan(settings), report(std::move(new_report)) {}
+
+    fs::path recorded(const std::string& path) const { return full_path(plan.records().parent_path() / path); }
+
+    /// Meshes that an earlier run saved are no models.
+    std::set<fs::path> earlier_outputs() const {
+        std::set<fs::path> outputs{full_path(plan.output_folder())};
+        for (const auto& [name, record] : ledger.records()) {
+            if (plan.options().save_mesh.empty() && record.line.find("save_mesh") == std::string::npos) continue;
+            for (const std::string& output : record.outputs()) outputs.insert(recorded(output));
+        }
+        return outputs;
+    }
+
+    void sort_out(BatchModel model) {
+        const auto found = ledger.records().find(json_string(model.name));
+        if (found == ledger.records().end() || plan.options().redo) return pending.push_back(std::move(model));
+        const Record& earlier = found->second;
+        if (earlier.is_current(model, plan)) {
+            ++summary.up_to_date;
+            return;
+        }
+        const fs::path owner = recorded(earlier.input);
+        std::error_code missing;
+        if (earlier.error || !fs::exists(owner, missing) || fs::equivalent(owner, model.file, missing) || missing)
+            return pending.push_back(std::move(model));
+        count_failure(formatted(
+            "{}: the outputs called '{}' are those of {}; name both in one run, or give --redo to replace them",
+            model.file.string(), model.name, owner.string()));
+    }
+
+    void count_failure(const std::string& message) {
+        ++summary.failed;
+        if (report) report(message);
+    }
+};
+
+Batch::Batch(std::span<const fs::path> inputs, std::vector<Setting> settings,
+             std::function<void(const std::string&)> report)
+    : state_(std::make_unique<State>(settings, std::move(report))) {
+    const std::set<fs::path> outputs = state_->earlier_outputs();
+    for (BatchModel& model : find_models(inputs, [&](const fs::path& path) { return outputs.contains(path); })) {
+        if (state_->plan.is_in_shard(model)) state_->sort_out(std::move(model));
+    }
+    // An output folder that cannot be written shows now, and a second run into it is refused.
+    state_->ledger.open();
+}
+
+Batch::Batch(Batch&&) noexcept = default;
+Batch& Batch::operator=(Batch&&) noexcept = default;
+Batch::~Batch() = default;
+
+const std::vector<BatchModel>& Batch::pending() const { return state_->pending; }
+
+void Batch::run(const ProgressMonitor& monitor) {
+    const Options& options = state_->plan.options();
+    const int processors = thread_count();
+    const auto wanted = static_cast<std::size_t>(options.workers.value_or(processors / std::max(options.threads, 1)));
+    const int workers = std::max(1, static_cast<int>(std::min(wanted, pending().size())));
+    const int threads = options.threads > 0 ? options.threads : std::max(1, processors / workers);
+    render_models(pending(), state_->plan, workers, threads, [&](const std::string& line) { record(line); }, monitor);
+}
+
+void Batch::record(const std::string& line) {
+    const Record record(line);
+    state_->ledger.add(record);
+    if (!record.error) {
+        ++state_->summary.rendered;
+        return;
+    }
+    const bool names_file = record.error->find(fs::path(record.input).filename().string()) != std::string::npos;
+    state_->count_failure(names_file ? *record.error : state_->recorded(record.input).string() + ": " + *record.error);
+}
+
+void Batch::record_lost(const BatchModel& model, const std::string& cause) {
+    record(failure_record(model, state_->plan, "crashed", cause, 0));
+}
+
+BatchSummary Batch::finish() {
+    state_->ledger.close();
+    return state_->summary;
+}
+
+std::string render_model(const BatchModel& model, std::span<const Setting> settings, const fs::path& folder,
+                         const ProgressMonitor& monitor) {
+    // The working folder belongs to a whole process, so a child takes it, and watches over the one that renders.
+    const auto supervise = [&] {
+        try {
+            fs::current_path(folder);
+            const BatchPlan plan(settings);
+            std::string record;
+            render_models({&model, 1}, plan, plan.options().workers.value_or(1), plan.options().threads,
+                          [&](const std::string& line) { record = line; }, {});
+            return record;
+        } catch (const std::exception& error) {
+            return std::string("!") + error.what();
+        }
+    };
+    Isolated supervisor(supervise, {std::numeric_limits<double>::infinity(), std::uint64_t{1} << 60});
+    while (!monitor || monitor(0)) {
+        const std::optional<Isolated::Outcome> outcome = supervisor.poll();
+        if (outcome && outcome->text.starts_with('{')) return outcome->text;
+        if (outcome) fail("{}: {}", model.file.string(), outcome->text.substr(outcome->text.starts_with('!') ? 1 : 0));
+        std::this_thread::sleep_for(polling_interval);
+    }
+    return {};
+}
+
+}  // namespace tondo

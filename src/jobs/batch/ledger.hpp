@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+
+#include "jobs/batch/record.hpp"
+
+namespace tondo {
+
+/// A file of records. Each is appended as it comes, so a run that is killed loses none; the last for a model counts.
+class Ledger {
+public:
+    /// Reads it, if it is there. Throws `Error` if it holds anything else, or if another run has it open.
+    explicit Ledger(std::filesystem::path path);
+    Ledger(const Ledger&) = delete;
+    Ledger& operator=(const Ledger&) = delete;
+    ~Ledger();
+
+    /// By `Record::model`.
+    const std::map<std::string, Record>& records() const { return records_; }
+    /// Makes the file if it is not there. It comes before `add`.
+    void open();
+    void add(Record record);
+    /// Leaves one line for each model, in the order of their names, and lets go of the file.
+    void close();
+
+private:
+    void read();
+
+    std::filesystem::path path_;
+    std::map<std::string, Record> records_;
+    int descriptor_ = -1;
+    bool has_grown_ = false;
+};
+
+}  // namespace tondo

@@ -1,0 +1,107 @@
+#include "jobs/isolation.hpp"
+
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "base/fail.hpp"
+
+namespace tondo {
+namespace {
+
+std::uint64_t page_bytes() { return static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE)); }
+
+/// The limit on data counts memory that can be written, and not the addresses that allocators and drivers reserve.
+void limit_memory(std::uint64_t bytes) {
+    std::array<std::uint64_t, 6> pages{};  // The last is data and stack.
+    std::ifstream usage("/proc/self/statm");
+    for (std::uint64_t& count : pages) usage >> count;
+    rlimit limit{};
+    getrlimit(RLIMIT_DATA, &limit);
+    limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, pages.back() * page_bytes() + bytes);
+    setrlimit(RLIMIT_DATA, &limit);
+}
+
+/// It must never return into the parent's code, so an exception that escapes ends it.
+[[noreturn]] void be_child(const std::function<std::string()>& work, std::uint64_t bytes, pid_t parent,
+                           int result) noexcept {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) _exit(1);
+    // Ctrl-C is for the parent, which then ends its children; the parent's other handlers are not for a child.
+    std::signal(SIGINT, SIG_IGN);
+    for (const int signal : {SIGTERM, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) std::signal(signal, SIG_DFL);
+    const rlimit no_core{};
+    setrlimit(RLIMIT_CORE, &no_core);
+    limit_memory(bytes);
+    const std::string text = work();
+    _exit(std::cmp_equal(write(result, text.data(), text.size()), text.size()) ? 0 : 1);
+}
+
+}  // namespace
+
+Isolated::Isolated(const std::function<std::string()>& work, const ProcessLimits& limits)
+    : time_limit_(limits.seconds), result_(memfd_create("result", MFD_CLOEXEC)) {
+    const pid_t parent = getpid();
+    child_ = result_ < 0 ? -1 : fork();
+    if (child_ == 0) be_child(work, limits.bytes, parent, result_);
+    if (child_ > 0) return;
+    const std::string cause = std::generic_category().message(errno);
+    if (result_ >= 0) close(result_);
+    fail("cannot start a worker process: {}", cause);
+}
+
+Isolated::~Isolated() {
+    end();
+    close(result_);
+}
+
+void Isolated::end() {
+    if (child_ == 0) return;
+    kill(child_, SIGKILL);
+    while (waitpid(child_, nullptr, 0) < 0 && errno == EINTR) {
+    }
+    child_ = 0;
+}
+
+std::string Isolated::read_result() const {
+    std::string text(static_cast<std::size_t>(std::max<off_t>(lseek(result_, 0, SEEK_END), 0)), '\0');
+    text.resize(static_cast<std::size_t>(std::max<ssize_t>(pread(result_, text.data(), text.size(), 0), 0)));
+    return text;
+}
+
+std::optional<Isolated::Outcome> Isolated::poll() {
+    int status = 0;
+    if (waitpid(child_, &status, WNOHANG) == 0) {
+        if (seconds() < time_limit_) return std::nullopt;
+        end();
+        return Outcome{Ending::timed_out, formatted("it was given up after {} s", time_limit_)};
+    }
+    child_ = 0;
+    if (WIFSIGNALED(status)) {
+        const char* const name = strsignal(WTERMSIG(status));  // NOLINT(concurrency-mt-unsafe): glibc's is
+        return Outcome{Ending::crashed, formatted("its process ended with signal {} ({})", WTERMSIG(status), name)};
+    }
+    std::string text = read_result();
+    if (WEXITSTATUS(status) == 0 && !text.empty()) return Outcome{Ending::finished, std::move(text)};
+    return Outcome{Ending::crashed, formatted("its process ended with status {}", WEXITSTATUS(status))};
+}
+
+std::uint64_t available_memory() {
+    std::uint64_t bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * page_bytes();
+    for (const char* const path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+        if (std::uint64_t limit = 0; std::ifstream(path) >> limit) bytes = std::min(bytes, limit);
+    }
+    return bytes;
+}
+
+}  // namespace tondo
