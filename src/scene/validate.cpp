@@ -8,6 +8,7 @@
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
+#include "math/formula.hpp"
 #include "scene/animation.hpp"
 #include "scene/finite.hpp"
 #include "scene/hierarchy.hpp"
@@ -95,6 +96,18 @@ std::size_t element_count(const Primitive& primitive) {
     return primitive.indices.size() / static_cast<std::size_t>(primitive.topology);
 }
 
+void check_exact(std::monostate /*nothing*/) {}
+
+void check_exact(const ExactSphere& sphere) {
+    if (!(sphere.radius > 0 && is_finite(sphere.radius))) fail("the sphere's radius is not a positive number");
+}
+
+void check_exact(const ImplicitSurface& surface) {
+    const Vec3d size = surface.bounds.size();
+    if (!(size.x > 0 && size.y > 0 && size.z > 0 && is_finite(size))) fail("the formula's bounds are not a box");
+    within("the formula", [&] { parse_formula(surface.formula, "xyz"); });
+}
+
 void check_primitive(const Scene& scene, const Primitive& primitive) {
     const std::size_t vertices = primitive.positions.size();
     if (std::max(vertices, element_count(primitive)) > limits::primitive_size) {
@@ -106,6 +119,13 @@ void check_primitive(const Scene& scene, const Primitive& primitive) {
     if (!primitive.indices.empty()) check_index("vertex", std::ranges::max(primitive.indices), vertices);
     check_optional_index("material", primitive.material, scene.materials.size());
     check_lengths(primitive, vertices);
+    check_each("property", primitive.properties, [&](const ScalarProperty& property) {
+        const std::size_t count = property.is_per_element ? element_count(primitive) : vertices;
+        if (property.values.size() != count) fail("{} values in place of {}", property.values.size(), count);
+    });
+    if (primitive.exact.index() != 0 && primitive.topology != Topology::triangles)
+        fail("only triangles can stand for an exact shape");
+    std::visit([](const auto& shape) { check_exact(shape); }, primitive.exact);
     check_each("morph target", primitive.morph_targets,
                [&](const MorphTarget& target) { check_lengths(target, vertices); });
     if (const std::size_t count = primitive.influences.size(); count != 0 && (vertices == 0 || count % vertices != 0)) {
