@@ -24,6 +24,10 @@ public:
 
     /// At most as many as it was made with.
     void keep_fields(int fields) { fields_ = fields; }
+    /// Grows, if need be, to hold `count` more records.
+    TONDO_KERNEL void make_room(int count) {
+        if (size_ + count + 2 * twin_lane_count > pitch_) grow(2 * (size_ + count));
+    }
 
     /// One field of one record. `offset` is its `offsetof` in `Record<float>`.
     template <class T>
@@ -84,6 +88,13 @@ public:
     }
 
 private:
+    [[gnu::noinline]] void grow(int capacity) {
+        Columns larger(capacity, static_cast<int>(words_.size() / pitch_));
+        for (int field = 0; field < fields_; ++field) std::copy_n(&at(field, 0), size_, &larger.at(field, 0));
+        pitch_ = larger.pitch_;
+        words_ = std::move(larger.words_);
+    }
+
     // Vector loads and stores may alias anything, as may `memcpy`.
     template <class Any>
     TONDO_KERNEL static auto* word_of(Any& record, int index) {

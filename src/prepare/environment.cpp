@@ -5,6 +5,7 @@
 #include "base/parallel.hpp"
 #include "image/decode.hpp"
 #include "image/resample.hpp"
+#include "prepare/modes.hpp"
 #include "prepare/prefilter.hpp"
 #include "prepare/sky_sun.hpp"
 #include "prepare/studio.hpp"
@@ -75,14 +76,14 @@ Environment::Environment(const Options& options, bool has_own_light) {
 }
 
 void Environment::use_panorama(const Image<float>& panorama, const Options& options) {
-    const bool is_sampled = options.mode != Mode::raster || options.ground;
+    const bool is_sampled = traces_light(options.mode) || options.ground;
     if (is_sampled || options.background == BackgroundChoice(BackgroundPreset::env)) {
         panorama_ = bordered_texels(panorama);
         data_.panorama = panorama_.data();
         data_.panorama_size = panorama.size;
     }
     if (is_sampled) sky_ = SkyStorage(panorama);
-    if (options.mode == Mode::raster) prefilter(panorama, options.shadows);
+    if (!traces_from_eye(options.mode)) prefilter(panorama, options.shadows && options.mode == Mode::raster);
 }
 
 void Environment::prefilter(const Image<float>& panorama, bool takes_sun) {

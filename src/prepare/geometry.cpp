@@ -66,7 +66,7 @@ MeshFrame MeshFrame::around(std::span<const Primitive> primitives) {
 
 Geometry::Geometry(const Primitive& primitive, std::span<const std::uint32_t> order, const MeshFrame& frame,
                    int tangent_uv_set)
-    : topology_(primitive.topology) {
+    : topology_(primitive.topology), exact_(primitive.exact), frame_(frame) {
     const bool wants_tangents = tangent_uv_set != none && topology_ == Topology::triangles &&
                                 std::cmp_less(tangent_uv_set, primitive.uv_sets.size()) &&
                                 !primitive.uv_sets[tangent_uv_set].empty();

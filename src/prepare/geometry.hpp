@@ -58,6 +58,10 @@ public:
     int element_count() const { return static_cast<int>(elements_.size()); }
     bool has_vertex_alpha() const { return has_vertex_alpha_; }
     MeshData mesh() const { return {elements_.data(), vertices_.data(), layout_}; }
+    /// What its triangles stand for, in the mesh's own coordinates, and the map from those to its positions.
+    const decltype(Primitive::exact)& exact() const { return exact_; }
+    const MeshFrame& frame() const { return frame_; }
+
     std::span<const Cluster> clusters() const { return clusters_; }
     std::span<const ClusterBoxes> groups() const { return groups_; }
 
@@ -72,6 +76,8 @@ private:
     const Cluster& fill_cluster(int index);
 
     Topology topology_;
+    decltype(Primitive::exact) exact_;
+    MeshFrame frame_;
     VertexLayout layout_;
     bool has_vertex_alpha_ = false;
     Buffer<Vec4<std::int32_t>> elements_;

@@ -51,6 +51,39 @@ PreparedScene::PreparedScene(const Scene& scene, std::span<const Pose> poses, co
     pose_with(materials_.decoding_jobs(scene), scene, poses, options);
 }
 
+PreparedScene::PreparedScene(const PreparedScene& original, std::span<const std::optional<Primitive>> lit_draws,
+                             const Transform& world_from_lit)
+    : materials_({}, {}),
+      environment_(original.environment_),
+      draw_of_cluster_{none},
+      lights_(original.lights_),
+      bounds_(original.bounds_) {
+    // One frame for all keeps them watertight.
+    MeshFrame frame;
+    double extent = 0;
+    for (const std::optional<Primitive>& lit : lit_draws) {
+        const Bounds bounds = lit ? finite_bounds(lit->positions) : Bounds();
+        if (!bounds.empty()) extent = std::max({extent, length(bounds.low), length(bounds.high)});
+    }
+    if (extent > 0) frame.scale = std::ldexp(1.0, -std::ilogb(extent) - 1);
+
+    std::vector<std::unique_ptr<Geometry>>& geometries = rigid_meshes_[0].emplace_back().geometries;
+    geometries.resize(lit_draws.size());
+    parallel_for(lit_draws.size(), [&](std::size_t index) {
+        if (const std::optional<Primitive>& lit = lit_draws[index])
+            geometries[index] = std::make_unique<Geometry>(*lit, spatial_order(*lit), frame, none);
+    });
+    for (std::size_t index = 0; index < lit_draws.size(); ++index) {
+        Draw draw = original.draws_[index];
+        if (geometries[index]) {
+            draw.geometry = geometries[index].get();
+            draw.world_from_mesh = world_from_lit * frame.inverse();
+            draw.is_lit = draw.is_double_sided = false;
+        }
+        add(std::move(draw));
+    }
+}
+
 void PreparedScene::update(const Scene& scene, std::span<const Pose> poses, const Options& options,
                            const SceneChanges& changes) {
     for (const int mesh : changes.meshes) rigid_meshes_.erase(mesh);

@@ -49,6 +49,11 @@ public:
     /// `scene` has been validated, and is not referred to afterwards. `poses` are those of `Moments`, or just one.
     PreparedScene(const Scene& scene, std::span<const Pose> poses, const Options& options);
 
+    /// `original`, which must outlive it, with its light baked in. Each draw for which there is one of `lit_draws`
+    /// shows that instead, and takes no further light.
+    PreparedScene(const PreparedScene& original, std::span<const std::optional<Primitive>> lit_draws,
+                  const Transform& world_from_lit);
+
     /// Poses the scene anew. The environment is kept, as are the textures and rigid meshes that have not changed.
     void update(const Scene& scene, std::span<const Pose> poses, const Options& options, const SceneChanges& changes);
     /// Until the next `update`, which makes another.
@@ -96,7 +101,7 @@ private:
     void add(Draw draw);
 
     Materials materials_;
-    std::unique_ptr<Environment> environment_;
+    std::shared_ptr<const Environment> environment_;
     bool has_own_light_ = false;
     std::map<int, MeshKeys> rigid_meshes_;     ///< By mesh.
     std::map<int, MeshKeys> deformed_meshes_;  ///< By node.

@@ -34,34 +34,52 @@ Image<float> filtered_brightness(const Image<float>& panorama) {
     return brightness;
 }
 
-struct Beam {
-    Vec3f direction;
-    float irradiance;
-};
-
-void cut_beams(std::span<Beam> beams, int depth, std::vector<Vec3f>& directions) {
+/// Cuts at the median of the light, `depth` times over (Debevec 2005).
+void cut_beams(std::span<Beam> beams, int depth, std::vector<Beam>& cut) {
     Vec3f sum{};
     Vec3f squares{};
-    float total = 0;
+    Vec3f total{};
     for (const auto& [direction, irradiance] : beams) {
-        sum = sum + direction * irradiance;
-        squares = squares + direction * direction * irradiance;
-        total += irradiance;
+        sum = sum + direction * luminance(irradiance);
+        squares = squares + direction * direction * luminance(irradiance);
+        total = total + irradiance;
     }
     if (depth == 0 || beams.size() == 1) {
-        directions.insert(directions.end(), std::size_t{1} << depth, normalize(sum));
+        cut.insert(cut.end(), std::size_t{1} << depth, {normalize(sum), total / to_float(1 << depth)});
         return;
     }
-    const Vec3f spread = squares - sum * (sum / total);
-    const int axis = spread.x > spread.y ? 0 : 1;
+    const Vec3f spread = squares - sum * (sum / luminance(total));
+    const int axis = spread.x >= max(spread.y, spread.z) ? 0 : spread.y >= spread.z ? 1 : 2;
     std::ranges::stable_sort(beams, {}, [&](const Beam& beam) { return beam.direction[axis]; });
     std::size_t count = 1;
-    for (float before = beams[0].irradiance;
-         count + 1 < beams.size() && before + beams[count].irradiance / 2 < total / 2; ++count) {
-        before += beams[count].irradiance;
+    for (float before = luminance(beams[0].irradiance);
+         count + 1 < beams.size() && before + luminance(beams[count].irradiance) / 2 < luminance(total) / 2; ++count) {
+        before += luminance(beams[count].irradiance);
     }
-    cut_beams(beams.first(count), depth - 1, directions);
-    cut_beams(beams.subspan(count), depth - 1, directions);
+    cut_beams(beams.first(count), depth - 1, cut);
+    cut_beams(beams.subspan(count), depth - 1, cut);
+}
+
+/// Samples the sky both by its table and by `draw`, whose density is `density(direction)`, and cuts what `weight`
+/// leaves of it into beams.
+template <class Draw, class Density, class Weight>
+std::vector<Beam> sample_beams(const EnvironmentData& environment, const SkyTable& table, int depth, const Draw& draw,
+                               const Density& density, const Weight& weight) {
+    constexpr int sample_count = 4096;
+    std::vector<Beam> beams;
+    const auto add = [&](const SkySample<float>& sample) {
+        const Vec3f irradiance =
+            sample.radiance * weight(sample.direction) / (sample_count * (sample.density + density(sample.direction)));
+        if (weight(sample.direction) > 0 && luminance(irradiance) > 0) beams.push_back({sample.direction, irradiance});
+    };
+    for (int index = 0; index < sample_count; ++index) {
+        const Vec2f u = Sequence<float>::at(0, index).pair(0);
+        add(look_at_sky(environment, table, draw(u)));
+        if (table.quads != nullptr) add(sample_sky(environment, table, u));
+    }
+    std::vector<Beam> cut;
+    if (!beams.empty()) cut_beams(beams, depth, cut);
+    return cut;
 }
 
 }  // namespace
@@ -104,26 +122,23 @@ SkyStorage::SkyStorage(const Image<float>& panorama)
 
 SplitSky split_sky(const EnvironmentData& environment, const SkyTable& table, const Transform& world_from_frame,
                    int depth) {
-    constexpr int sample_count = 4096;
     const Affine to_world(world_from_frame);
     const Affine to_frame(world_from_frame.inverse());
-    std::vector<Beam> beams;
+    const auto cosine = [&](const Vec3f& direction) { return dot(direction, to_world.z); };
     SplitSky sky;
-    const auto add = [&](const SkySample<float>& sample) {
-        const Vec3f direction = to_frame.vector(sample.direction);
-        const float irradiance =
-            luminance(sample.radiance) * direction.z / (sample_count * (sample.density + direction.z / pi));
-        if (!(direction.z > 0 && irradiance > 0)) return;
-        beams.push_back({direction, irradiance});
-        sky.irradiance += irradiance;
-    };
-    for (int index = 0; index < sample_count; ++index) {
-        const Vec2f u = Sequence<float>::at(0, index).pair(0);
-        add(look_at_sky(environment, table, to_world.vector(by_cosine(u))));
-        if (table.quads != nullptr) add(sample_sky(environment, table, u));
+    for (const Beam& beam : sample_beams(
+             environment, table, depth, [&](const Vec2f& u) { return to_world.vector(by_cosine(u)); },
+             [&](const Vec3f& direction) { return cosine(direction) / pi; }, cosine)) {
+        sky.directions.push_back(to_frame.vector(beam.direction));
+        sky.irradiance += luminance(beam.irradiance);
     }
-    if (!beams.empty()) cut_beams(beams, depth, sky.directions);
     return sky;
+}
+
+std::vector<Beam> sky_beams(const EnvironmentData& environment, const SkyTable& table, int depth) {
+    return sample_beams(
+        environment, table, depth, [](const Vec2f& u) { return on_cap(u, 2.F); },
+        [](const Vec3f& /*direction*/) { return 1 / (4 * pi); }, [](const Vec3f& /*direction*/) { return 1.F; });
 }
 
 }  // namespace tondo

@@ -20,13 +20,22 @@ private:
     int depth_ = 0;
 };
 
+/// A distant light.
+struct Beam {
+    Vec3f direction;
+    Vec3f irradiance;
+};
+
+/// The whole sky as 2 to the power of `depth` beams of equal brightness, neighbours together; none if it is dark.
+std::vector<Beam> sky_beams(const EnvironmentData& environment, const SkyTable& table, int depth);
+
 /// The sky above a level surface, as distant lights that each give it the same irradiance.
 struct SplitSky {
     std::vector<Vec3f> directions;  ///< In the frame whose +Z is up.
     float irradiance = 0;           ///< Of them all, as a luminance.
 };
 
-/// Cuts at the median of the light, `depth` times over (Debevec 2005). `world_from_frame` is a rotation.
+/// Into 2 to the power of `depth`. `world_from_frame` is a rotation.
 SplitSky split_sky(const EnvironmentData& environment, const SkyTable& table, const Transform& world_from_frame,
                    int depth);
 

@@ -3,16 +3,11 @@
 namespace tondo {
 namespace {
 
-/// The pixels of one vector of a batch.
 class PixelWriter {
 public:
-    PixelWriter(const SceneView& seen, const Batch& batch, int vector) {
-        const auto [corner, size] = seen.grid.picture();
-        const Vec2<TwinFloats> pixel = batch.pixels_at(vector);
-        const TwinInts x = round_to_int(pixel.x) - corner.x;
-        const TwinInts y = round_to_int(pixel.y) - corner.y;
-        lanes_ = bits_of(x < size.width && y < size.height);
-        store(indices_.data(), y * size.width + x);
+    PixelWriter(Size size, const PassPoints& points)
+        : lanes_(points.lanes & bits_of(points.pixels.x < size.width && points.pixels.y < size.height)) {
+        store(indices_.data(), points.pixels.y * size.width + points.pixels.x);
     }
 
     /// `make()` gives the channels, and is called only if the image is wanted.
@@ -46,6 +41,36 @@ void clear_passes(const SceneView& seen, const Tile& tile, Frame& frame) {
     });
 }
 
+void write_pass_points(const View& view, const PassPoints& points, const ScreenOcclusion* occlusion, Frame& frame) {
+    const auto unit = static_cast<float>(view.space.unit);
+    const Affine to_world(view.space.to_world());
+    const SurfacePoint<TwinFloats>& surface = points.surface;
+    const MaterialPoint<TwinFloats>& material = points.material;
+    const TwinFloats depth = dot(surface.position, spread<TwinFloats>(convert<float>(view.forward)));
+    const PixelWriter pixels(view.size, points);
+    pixels.write(frame.depth, [&] { return std::array{depth * unit}; });
+    pixels.write(frame.distance, [&] {
+        return std::array{(view.is_orthographic ? depth : sqrt(dot(surface.position, surface.position))) * unit};
+    });
+    pixels.write(frame.position, [&] { return channels_of(to_world.point(surface.position)); });
+    pixels.write(frame.normal, [&] { return channels_of(material.normal); });
+    pixels.write(frame.camera_normal, [&] {
+        const auto along = [&](const Vec3d& axis) {
+            return dot(material.normal, spread<TwinFloats>(convert<float>(axis)));
+        };
+        return std::array{along(view.right), along(view.up), along(-view.forward)};
+    });
+    pixels.write(frame.albedo, [&] { return channels_of(material.base_color); });
+    pixels.write(frame.roughness, [&] { return std::array{material.roughness}; });
+    pixels.write(frame.metallic, [&] { return std::array{material.metallic}; });
+    pixels.write(frame.emission, [&] { return channels_of(material.emission); });
+    pixels.write(frame.occlusion, [&] {
+        return std::array{min(material.occlusion, occlusion != nullptr ? occlusion->at(surface.position) : 1)};
+    });
+    pixels.write(frame.uv, [&] { return channels_of({surface.uv_sets[0].uv.x, surface.uv_sets[0].uv.y, 0}); });
+    pixels.write(frame.id, [&] { return std::array{Twin<VectorOf<std::uint32_t>>(points.object)}; });
+}
+
 void write_passes(const SceneView& seen, const DrawView& draw, const Batch& batch, const ScreenOcclusion* occlusion,
                   BatchPoints& points, Frame& frame) {
     SurfaceNeeds needs = draw.needs;
@@ -55,35 +80,16 @@ void write_passes(const SceneView& seen, const DrawView& draw, const Batch& batc
                                  &frame.metallic, &frame.emission,      &frame.occlusion};
     if (!std::ranges::all_of(of_material, &Image<float>::empty)) points.find_materials(draw, batch.vectors());
 
-    const View& view = seen.view;
-    const auto unit = static_cast<float>(view.space.unit);
-    const Affine to_world(view.space.to_world());
     for (int vector = 0; vector < batch.vectors(); ++vector) {
-        const SurfacePoint<TwinFloats>& surface = points.surfaces[vector];
-        const MaterialPoint<TwinFloats>& material = points.materials[vector];
-        const TwinFloats depth = dot(surface.position, spread<TwinFloats>(convert<float>(view.forward)));
-        const PixelWriter pixels(seen, batch, vector);
-        pixels.write(frame.depth, [&] { return std::array{depth * unit}; });
-        pixels.write(frame.distance, [&] {
-            return std::array{(view.is_orthographic ? depth : sqrt(dot(surface.position, surface.position))) * unit};
-        });
-        pixels.write(frame.position, [&] { return channels_of(to_world.point(surface.position)); });
-        pixels.write(frame.normal, [&] { return channels_of(material.normal); });
-        pixels.write(frame.camera_normal, [&] {
-            const auto along = [&](const Vec3d& axis) {
-                return dot(material.normal, spread<TwinFloats>(convert<float>(axis)));
-            };
-            return std::array{along(view.right), along(view.up), along(-view.forward)};
-        });
-        pixels.write(frame.albedo, [&] { return channels_of(material.base_color); });
-        pixels.write(frame.roughness, [&] { return std::array{material.roughness}; });
-        pixels.write(frame.metallic, [&] { return std::array{material.metallic}; });
-        pixels.write(frame.emission, [&] { return channels_of(material.emission); });
-        pixels.write(frame.occlusion, [&] {
-            return std::array{min(material.occlusion, occlusion != nullptr ? occlusion->at(surface.position) : 1)};
-        });
-        pixels.write(frame.uv, [&] { return channels_of({surface.uv_sets[0].uv.x, surface.uv_sets[0].uv.y, 0}); });
-        pixels.write(frame.id, [&] { return std::array{Twin<VectorOf<std::uint32_t>>(draw.draw->object)}; });
+        const Vec2<TwinFloats> pixel = batch.pixels_at(vector);
+        const Vec2<int> corner = seen.grid.picture().corner;
+        write_pass_points(seen.view,
+                          {{round_to_int(pixel.x) - corner.x, round_to_int(pixel.y) - corner.y},
+                           ~LaneBits{0},
+                           draw.draw->object,
+                           points.surfaces[vector],
+                           points.materials[vector]},
+                          occlusion, frame);
     }
 }
 

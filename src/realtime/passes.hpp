@@ -27,6 +27,18 @@ void for_each_geometric_pass(Frame& frame, const Visit& visit) {
 /// Zeroes the tile in each geometric pass of `frame` that is not empty.
 void clear_passes(const SceneView& seen, const Tile& tile, Frame& frame);
 
+/// One vector of pixels that see one object.
+struct PassPoints {
+    Vec2<TwinInts> pixels;  ///< From the top left.
+    LaneBits lanes;
+    std::uint32_t object;
+    const SurfacePoint<TwinFloats>& surface;  ///< In the view's shading space.
+    const MaterialPoint<TwinFloats>& material;
+};
+
+/// Writes them into those passes.
+void write_pass_points(const View& view, const PassPoints& points, const ScreenOcclusion* occlusion, Frame& frame);
+
 /// Writes a batch's fragments into those passes. `points` is scratch memory.
 void write_passes(const SceneView& seen, const DrawView& draw, const Batch& batch, const ScreenOcclusion* occlusion,
                   BatchPoints& points, Frame& frame);

@@ -10,6 +10,7 @@
 #include "base/parallel.hpp"
 #include "image/encode.hpp"
 #include "render/frame_passes.hpp"
+#include "render/mesh_file.hpp"
 #include "render/output_format.hpp"
 #include "render/quantize.hpp"
 #include "render/values.hpp"
@@ -84,6 +85,12 @@ void Frame::save(const std::filesystem::path& path, const PassChoice& pass, cons
     const FileFormat format = output_format(path, options);
     check_format_holds(format, pass, {});
     if (format == FileFormat::mp4) fail<UsageError>("{}: one frame cannot be saved as mp4", path.string());
+    if (format == FileFormat::ply) {
+        if (mesh.indices.empty())
+            fail<UsageError>("{}: there are no patches to save: ply needs triangles, and --mode radiosity",
+                             path.string());
+        return write_file(path, encode_ply(mesh, tone_curve_of(options)));
+    }
     const auto write = [&](const auto* image) {
         check_format_holds(format, pass, image->size);
         with_threads(options.threads, [&] { PassWriter{path, format, pass, options}.write(*image); });

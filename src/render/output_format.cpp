@@ -14,6 +14,7 @@ namespace tondo {
 namespace {
 
 bool holds(FileFormat format, const PassChoice& pass) {
+    if (format == FileFormat::ply) return pass == PassChoice(Pass::color);
     const bool fits_16_bits = pass != PassChoice(Pass::position);
     return holds_floats(format) || is_picture(pass) || (format == FileFormat::png && fits_16_bits);
 }
@@ -48,6 +49,7 @@ void check_format_holds(FileFormat format, const PassChoice& pass, Size size) {
 }
 
 ColorForms color_forms_for(FileFormat format) {
+    if (format == FileFormat::ply) return {.display = false, .linear = false, .mesh = true};
     return {.display = !holds_floats(format), .linear = holds_floats(format)};
 }
 

@@ -4,6 +4,7 @@
 #include "image/bloom.hpp"
 #include "image/blur.hpp"
 #include "image/resample.hpp"
+#include "prepare/modes.hpp"
 #include "realtime/passes.hpp"
 #include "render/frame_passes.hpp"
 #include "render/metering.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 /// Rays carry their own time; the rasteriser takes one pose after another.
 std::span<const Pose> poses_to_prepare(const Moments& moments, const Options& options) {
-    return options.mode == Mode::raster ? std::span(&moments.middle(), 1) : moments.poses;
+    return traces_from_eye(options.mode) ? moments.poses : std::span(&moments.middle(), 1);
 }
 
 /// The size, and the camera, of the same view through fewer pixels.
@@ -69,6 +70,7 @@ void Painter::reconfigure(const Options& before, bool changes_light) {
     if (before.size != options_.size || before.background != options_.background) read_photograph();
     if (changes_light || before.exposure != options_.exposure || before.sun.has_value() != options_.sun.has_value())
         exposure_.reset();
+    if (!BakedLight::serves(before, options_)) baked_.reset();
     if (changes_light) prepared_.forget_environment();
     rasterizer_.reconfigure();
 }
@@ -82,6 +84,7 @@ void Painter::set_time(std::optional<double> time) {
 void Painter::pose(std::span<const Pose> poses, const SceneChanges& changes) {
     const StageTimer timer(stats_, "pose");
     tracer_.reset();
+    baked_.reset();
     ground_.reset();
     rasterizer_.forget_pose();
     prepared_.update(scene_, poses, options_, changes);
@@ -111,9 +114,21 @@ Extent Painter::extent() {
             }};
 }
 
+PathTracer& Painter::tracer() { return tracer_ ? *tracer_ : tracer_.emplace(prepared_, stats_); }
+
+BakedLight& Painter::baked_light(const ProgressMonitor& monitor) {
+    if (baked_) return *baked_;
+    const StageTimer timer(stats_, "radiosity");
+    return baked_.emplace(prepared_, options_, stats_, monitor);
+}
+
+Primitive Painter::solution(const Camera& camera, const ProgressMonitor& monitor) {
+    meter(camera);
+    return baked_light(monitor).mesh(*exposure_);
+}
+
 Radiance Painter::trace(const Camera& camera, const Options& options, float exposure, const ProgressMonitor& monitor) {
-    if (!tracer_) tracer_.emplace(prepared_, stats_);
-    return tracer_->render(camera, options, exposure, monitor);
+    return tracer().render(camera, options, exposure, monitor);
 }
 
 float Painter::exposure(const Camera& camera) {
@@ -125,7 +140,7 @@ float Painter::exposure(const Camera& camera) {
     if (options_.exposure == ExposureChoice(ExposurePreset::unset) && !has_only_own_light) return 1;
 
     const auto [size, small] = thumbnail_of(options_.size, camera);
-    if (options_.mode != Mode::raster) {
+    if (traces_light(options_.mode)) {
         return meter_exposure(
             trace(small, {.size = size, .spp = 16, .bounces = options_.bounces, .adaptive = false, .denoise = false}, 1,
                   {})
@@ -159,6 +174,8 @@ void Painter::draw_light(const Camera& camera, const Finish& finish, Frame& fram
     }
     if (options_.mode == Mode::raster) {
         rasterizer_.draw_color(view, options_.aa, with_ground, frame);
+    } else if (options_.mode == Mode::radiosity) {
+        baked_light(monitor).draw(view, options_.aa, with_ground, frame);
     } else {
         Radiance radiance = trace(camera, options_, finish.exposure, monitor);
         finish_picture(SceneView(prepared_, view, 1), radiance.color, radiance.sky, with_ground, frame);
@@ -221,17 +238,29 @@ void Painter::paint_light(const Camera& camera, Frame& frame, const ProgressMoni
                    frame);
 }
 
+/// The rasteriser finds them soonest, and for triangles they are the same in every mode.
+void Painter::draw_passes(const View& view, Frame& frame) {
+    if (!traces_from_eye(options_.mode) || !PathTracer::sees_more(prepared_))
+        return rasterizer_.draw_passes(view, frame);
+    Frame from_depths{.occlusion = std::exchange(frame.occlusion, {})};
+    if (!from_depths.occlusion.empty()) rasterizer_.draw_passes(view, from_depths);
+    for_each_geometric_pass(frame,
+                            [](Pass /*pass*/, auto& image, int /*channels*/) { std::ranges::fill(image.values, 0); });
+    tracer().for_each_sight(view, options_,
+                            [&](const auto&... points) { write_pass_points(view, {points...}, nullptr, frame); });
+    frame.occlusion = std::move(from_depths.occlusion);
+}
+
 void Painter::paint(const Camera& camera, Frame& frame, const ProgressMonitor& monitor) {
     const View view(camera, options_.size, prepared_.bounds());
     frame.light_paths.clear();
     if (!frame.color.empty() || !frame.linear.empty() || !frame.bright.empty() || !options_.lpe.empty())
         paint_light(camera, frame, monitor);
 
-    // They are the same in every mode, and the rasteriser finds them soonest.
     bool wants_geometry = false;
     for_each_geometric_pass(
         frame, [&](Pass /*pass*/, const auto& image, int /*channels*/) { wants_geometry |= !image.empty(); });
-    if (wants_geometry) rasterizer_.draw_passes(view, frame);
+    if (wants_geometry) draw_passes(view, frame);
 }
 
 }  // namespace tondo

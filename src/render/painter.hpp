@@ -2,6 +2,7 @@
 
 #include "base/stats.hpp"
 #include "realtime/rasterizer.hpp"
+#include "render/baked_light.hpp"
 #include "render/cameras.hpp"
 #include "trace/path_tracer.hpp"
 
@@ -26,6 +27,8 @@ public:
 
     /// Fills the images of `frame` that are not empty, and its light-path passes.
     void paint(const Camera& camera, Frame& frame, const ProgressMonitor& monitor);
+    /// The radiosity mode's, exposed for that view.
+    Primitive solution(const Camera& camera, const ProgressMonitor& monitor);
     void meter(const Camera& camera);
     Image<std::uint8_t> whole_mask(const Camera& camera, std::uint32_t object);
 
@@ -33,6 +36,9 @@ private:
     void read_photograph();
     void pose(std::span<const Pose> poses, const SceneChanges& changes = {});
     const Ground* ground();
+    BakedLight& baked_light(const ProgressMonitor& monitor);
+    PathTracer& tracer();
+    void draw_passes(const View& view, Frame& frame);
     float exposure(const Camera& camera);
     Radiance trace(const Camera& camera, const Options& options, float exposure, const ProgressMonitor& monitor);
     void draw_light(const Camera& camera, const Finish& finish, Frame& frame, const ProgressMonitor& monitor);
@@ -47,6 +53,7 @@ private:
     PreparedScene prepared_;
     Rasterizer rasterizer_{prepared_, options_, stats_};
     std::optional<PathTracer> tracer_;
+    std::optional<BakedLight> baked_;
     std::optional<Ground> ground_;
     std::optional<Bounds> animated_bounds_;
     Image<float> photograph_;

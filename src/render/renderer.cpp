@@ -73,6 +73,7 @@ struct Renderer::State {
     void render(const Camera& camera, Frame& frame, ColorForms forms) {
         shape(frame, shaders ? shaders->needed_forms() : forms);
         painter.paint(camera, frame, monitor);
+        frame.mesh = forms.mesh && options.mode == Mode::radiosity ? painter.solution(camera, monitor) : Primitive();
         measure_color(frame);
         ++stats.counts["frames"];
         if (!shaders) return;

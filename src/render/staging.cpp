@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "prepare/displacement.hpp"
+#include "prepare/modes.hpp"
 #include "render/names.hpp"
 
 namespace tondo {
@@ -27,12 +28,14 @@ void apply_look(Scene& scene, Shading look) {
 }  // namespace
 
 void check_mode(const Options& options) {
-    if (options.mode == Mode::raster && !options.lpe.empty())
+    if (!traces_from_eye(options.mode) && !options.lpe.empty())
         throw UsageError("--lpe needs paths to sort: add --mode path");
-    if (options.mode == Mode::raster && options.aperture > 0)
+    if (!traces_from_eye(options.mode) && options.aperture > 0)
         throw UsageError("--aperture needs rays through a lens: add --mode path");
+    if (options.mode == Mode::radiosity && options.shutter > 0)
+        throw UsageError("--shutter needs --mode raster or path: radiosity solves one moment");
     const Shading look = options.shading;
-    if (options.mode != Mode::raster && look != Shading::pbr && look != Shading::unlit && look != Shading::clay) {
+    if (traces_light(options.mode) && look != Shading::pbr && look != Shading::unlit && look != Shading::clay) {
         fail<UsageError>("--shading {} needs --mode raster", name_of(look));
     }
 }

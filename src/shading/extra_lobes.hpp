@@ -36,11 +36,6 @@ TONDO_KERNEL Vec3<Float> flipped(const Vec3<Float>& direction, const Vec3<Float>
     return -mirrored(direction, normal);
 }
 
-template <Lane Float>
-TONDO_KERNEL Float coat_fresnel(const ExtraLobes<Float>& lobes, Float cosine) {
-    return lobes.coat_gain * mix(Float(coat_reflectance), Float(1), grazing_weight(cosine));
-}
-
 /// Adds a glossy lobe of colour `tint`, which is sampled with the chance `odds`.
 template <Lane Float>
 TONDO_KERNEL void add_gloss(const LobeValue<Float>& lobe, const Vec3<Float>& tint, Float odds, MaskOf<Float> is_smooth,

@@ -110,6 +110,9 @@ struct MaterialData {
     float least_film_thickness = 0;
     Vec3f absorption{};         ///< Of solid glass, for each unit of the world.
     Vec3f subsurface_radius{};  ///< In the world's unit.
+
+    /// Whether points of the two can share a vector, once their values are known.
+    bool shades_like(const MaterialData& other) const { return features == other.features && custom == other.custom; }
 };
 
 template <class Float>

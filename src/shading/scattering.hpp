@@ -122,6 +122,11 @@ TONDO_KERNEL Vec3<Float> straight_transmittance(const Reflectance<Float>& surfac
     return select(square(surface.extra.glass_roughness) < smooth_alpha, surface.extra.glass, black);
 }
 
+template <Lane Float>
+TONDO_KERNEL Float coat_fresnel(const ExtraLobes<Float>& lobes, Float cosine) {
+    return lobes.coat_gain * mix(Float(coat_reflectance), Float(1), grazing_weight(cosine));
+}
+
 /// What solid glass reflects off a facet: Fresnel's curve, stretched between the material's ends.
 template <Lane Float>
 TONDO_KERNEL Vec3<Float> glass_reflectance(const ExtraLobes<Float>& lobes, Float cos_half) {

@@ -31,6 +31,9 @@ struct Embree {
     TONDO_IMPORT(rtcSetGeometryInstancedScene);
     TONDO_IMPORT(rtcSetGeometryTransform);
     TONDO_IMPORT(rtcSetGeometryEnableFilterFunctionFromArguments);
+    TONDO_IMPORT(rtcSetGeometryUserPrimitiveCount);
+    TONDO_IMPORT(rtcSetGeometryUserData);
+    TONDO_IMPORT(rtcSetGeometryBoundsFunction);
     TONDO_IMPORT(rtcIntersect1);
     TONDO_IMPORT(rtcIntersect4);
     TONDO_IMPORT(rtcIntersect8);

@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "trace/exact_shape.hpp"
 
 namespace tondo {
 namespace {
@@ -31,7 +32,7 @@ bool can_be_instanced(const Part& part) {
     const Vec3d z = convert<double>(map.z);
     const bool is_invertible =
         std::abs(dot(x, cross(y, z))) > 1e-4 * std::pow(std::max({length(x), length(y), length(z)}), 3);
-    return part.topology == Topology::triangles && part.key_count == 1 && is_invertible;
+    return part.topology == Topology::triangles && part.key_count == 1 && part.shape == nullptr && is_invertible;
 }
 
 /// The prototypes whose copies would take most memory, until the rest fit. Each maps to a part that has it.
@@ -136,6 +137,22 @@ EmbreeOwner<RTCGeometry> HierarchyBuilder::moving_mesh(const Part& part) const {
     return geometry;
 }
 
+/// Each query brings the functions that intersect it.
+EmbreeOwner<RTCGeometry> HierarchyBuilder::exact_shape(const Part& part) const {
+    EmbreeOwner<RTCGeometry> geometry = new_geometry(RTC_GEOMETRY_TYPE_USER, part);
+    embree_.rtcSetGeometryUserPrimitiveCount(geometry.get(), 1);
+    embree_.rtcSetGeometryUserData(geometry.get(), const_cast<Bounds*>(&part.shape->placed_bounds));
+    const auto give_bounds = [](const RTCBoundsFunctionArguments* arguments) {
+        const Bounds& bounds = *static_cast<const Bounds*>(arguments->geometryUserPtr);
+        const double rounding = 0x1p-22 * (length(bounds.low) + length(bounds.high));
+        const Vec3f low = convert<float>(bounds.low - rounding);
+        const Vec3f high = convert<float>(bounds.high + rounding);
+        *arguments->bounds_o = {low.x, low.y, low.z, 0, high.x, high.y, high.z, 0};
+    };
+    embree_.rtcSetGeometryBoundsFunction(geometry.get(), give_bounds, nullptr);
+    return geometry;
+}
+
 EmbreeOwner<RTCGeometry> HierarchyBuilder::instance_of(RTCScene prototype, const Part& part) const {
     EmbreeOwner<RTCGeometry> geometry = new_geometry(RTC_GEOMETRY_TYPE_INSTANCE, part);
     embree_.rtcSetGeometryInstancedScene(geometry.get(), prototype);
@@ -179,6 +196,8 @@ EmbreeOwner<RTCScene> HierarchyBuilder::build_triangles() const {
         if (const auto prototype = prototypes.find(prototype_of(part));
             prototype != prototypes.end() && can_be_instanced(part)) {
             attach(scene.get(), instance_of(prototype->second.get(), part), index);
+        } else if (part.shape != nullptr) {
+            attach(scene.get(), exact_shape(part), index);
         } else {
             attach(scene.get(),
                    part.key_count > 1 ? moving_mesh(part) : still_mesh(part, part.keys[0].placement.from_mesh), index);

@@ -19,6 +19,8 @@ class HierarchyBuilder {
 public:
     explicit HierarchyBuilder(std::span<const Part> parts);
 
+    std::span<const Part> parts() const { return parts_; }
+
     EmbreeOwner<RTCScene> build_triangles() const;
     /// Null if there are no points or lines.
     EmbreeOwner<RTCScene> build_strokes(const StrokeSizes& sizes) const;
@@ -28,6 +30,7 @@ private:
     EmbreeOwner<RTCGeometry> new_geometry(RTCGeometryType type, const Part& part) const;
     EmbreeOwner<RTCGeometry> still_mesh(const Part& part, const Affine& placement) const;
     EmbreeOwner<RTCGeometry> moving_mesh(const Part& part) const;
+    EmbreeOwner<RTCGeometry> exact_shape(const Part& part) const;
     EmbreeOwner<RTCGeometry> instance_of(RTCScene prototype, const Part& part) const;
     EmbreeOwner<RTCGeometry> strokes(const Part& part, const StrokeSizes& sizes) const;
     template <class T>

@@ -2,6 +2,16 @@
 
 namespace tondo {
 
+LensKey lens_at(std::span<const LensKey> keys, float time) {
+    const float place = time * static_cast<float>(keys.size() - 1);
+    const auto first = static_cast<std::size_t>(place);
+    using Numbers = std::array<float, sizeof(LensKey) / sizeof(float)>;
+    auto numbers = std::bit_cast<Numbers>(keys[first]);
+    std::ranges::transform(numbers, std::bit_cast<Numbers>(keys[std::min(first + 1, keys.size() - 1)]), numbers.begin(),
+                           [&](float from, float to) { return mix(from, to, place - floor(place)); });
+    return std::bit_cast<LensKey>(numbers);
+}
+
 LensKey make_lens_key(const View& view, const ShadingSpace& space, const Bounds& bounds, double aperture,
                       double focus) {
     const Transform from_view = space.from(view.space.to_world());

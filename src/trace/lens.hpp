@@ -23,18 +23,23 @@ struct LensData {
     PixelFilter filter = PixelFilter::box;
     bool has_aperture = false;
     bool has_time = false;
+    float time = 0;  ///< Of every ray, unless each has its own.
+
+    /// From the middle of a pixel.
+    template <Lane Float>
+    TONDO_KERNEL Vec2<Float> pixel_offset(const Vec2<Float>& u) const {
+        constexpr float gaussian_deviation = 0.4F;
+        return filter == PixelFilter::box ? u - Float(0.5F) : by_gaussian(u) * Float(gaussian_deviation);
+    }
 };
 
 /// `pixel` is counted from the centre pixel.
 template <Lane Float>
 Ray<Float> camera_ray(const LensData& lens, const Vec2<Float>& pixel, const Sequence<Float>& sequence) {
-    constexpr float gaussian_deviation = 0.4F;
-    const Vec2<Float> u = sequence.pair(use_at(Use::pixel));
-    const Vec2<Float> offset =
-        lens.filter == PixelFilter::box ? u - Float(0.5F) : by_gaussian(u) * Float(gaussian_deviation);
+    const Vec2<Float> offset = lens.pixel_offset(sequence.pair(use_at(Use::pixel)));
     const Vec3<Float> place{pixel.x + offset.x, pixel.y + offset.y, 1};
     const Vec2<Float> shift = lens.has_aperture ? in_disc(sequence.pair(use_at(Use::lens))) : Vec2<Float>{0, 0};
-    const Float time = lens.has_time ? sequence.pair(use_at(Use::time_and_band)).x : Float(0);
+    const Float time = lens.has_time ? sequence.pair(use_at(Use::time_and_band)).x : Float(lens.time);
 
     Vec3<Float> origin{0, 0, 0};
     Vec3<Float> direction{0, 0, 0};
@@ -48,6 +53,33 @@ Ray<Float> camera_ray(const LensData& lens, const Vec2<Float>& pixel, const Sequ
     }
     return {origin, 0, unit(direction), endless, time, sequence};
 }
+
+/// The reverse of `camera_ray`, for a camera that stands still.
+template <Lane Float>
+struct Sighting {
+    Vec2<Float> pixel;
+    Vec3<Float> origin;  ///< Of the ray that gets there.
+    Float density;       ///< Pixels for each unit of area across that ray; 0 behind the camera.
+
+    /// `shift` is a point of the unit disc, for the aperture.
+    static Sighting of(const LensKey& key, const Vec3<Float>& position, const Vec2<Float>& shift) {
+        const Vec3<Float> start = spread<Float>(key.origin.z) + key.origin_shift.vector<Float>({shift.x, shift.y, 0});
+        const Vec3<Float> heading =
+            spread<Float>(key.direction.z) + key.direction_shift.vector<Float>({shift.x, shift.y, 0});
+        const Vec3<Float> axis =
+            spread<Float>(cross(normalize(key.origin.x + key.direction.x), normalize(key.origin.y + key.direction.y)));
+        const Float depth = dot(position - start, axis) / dot(heading, axis);
+        const Vec3<Float> offset = position - start - heading * depth;
+        const Vec3<Float> across = spread<Float>(key.origin.x) + spread<Float>(key.direction.x) * depth;
+        const Vec3<Float> down = spread<Float>(key.origin.y) + spread<Float>(key.direction.y) * depth;
+        const Vec2<Float> pixel{dot(offset, across) / dot(across, across), dot(offset, down) / dot(down, down)};
+        const Vec3<Float> origin = start + key.origin.vector<Float>({pixel.x, pixel.y, 0});
+        return {pixel, origin, select(depth > 0, 1 / abs(dot(cross(across, down), unit(position - origin))), Float(0))};
+    }
+};
+
+/// The camera at one time, from 0 to 1.
+LensKey lens_at(std::span<const LensKey> keys, float time);
 
 /// `bounds` holds the whole scene, in `space`. `aperture`, a diameter, and `focus` are in the world's unit.
 LensKey make_lens_key(const View& view, const ShadingSpace& space, const Bounds& bounds, double aperture, double focus);

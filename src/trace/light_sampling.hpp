@@ -14,6 +14,8 @@ struct LightSample {
     Float density;              ///< For each unit of solid angle; 0 for a light that no ray can hit.
     Hit<Float> end{none};       ///< As in `Connection`,
     Vec3<Float> mean{1, 1, 1};  ///< and what stands in for that radiance until then.
+    IntOf<Float> emitter = 0;   ///< Of the tree,
+    Float chance = 1;           ///< and the chance of choosing it.
 };
 
 /// A sun is a disc of even radiance.
@@ -89,8 +91,8 @@ LightSample<Float> sample_emitter(const LightTreeData& tree, const Vec3<Float>& 
                                   const Float& margin, const MaskOf<Float>& active, const Float& choice,
                                   const Vec2<Float>& u) {
     Float chance = select(active, Float(1), Float(0));
-    const Emitter<Float> emitter =
-        fetch<Emitter, Float>(tree.emitters, choose_emitter(tree, position, normal, choice, chance));
+    const IntOf<Float> index = choose_emitter(tree, position, normal, choice, chance);
+    const Emitter<Float> emitter = fetch<Emitter, Float>(tree.emitters, index);
     const MaskOf<Float> is_lamp = emitter.sides == 0;
     LightSample<Float> sample = all(is_lamp) ? detail::sample_lamp(emitter.lamp, position, u)
                                              : detail::sample_triangle(emitter, position, margin, u);
@@ -105,6 +107,8 @@ LightSample<Float> sample_emitter(const LightTreeData& tree, const Vec3<Float>& 
     }
     sample.irradiance = select(chance > 0, sample.irradiance / chance, splat(Float(0)));
     sample.density *= chance;
+    sample.emitter = index;
+    sample.chance = chance;
     return sample;
 }
 

@@ -24,6 +24,15 @@ enum class Use : std::uint8_t {
 
 constexpr int use_at(Use use, int step = 0) { return step * static_cast<int>(Use::count) + static_cast<int>(use); }
 
+/// What a path knows of the other ways to make it, in the modes that also trace from the lights. Each is a sum of
+/// squared ratios of their densities to its own, less the factors that are not known yet (Georgiev 2012).
+template <Lane Float>
+struct Rivalry {
+    Float last_edge = 0;   ///< Of joining two paths by its last edge,
+    Float earlier = 0;     ///< of all that meet before that,
+    Float last_merge = 0;  ///< and of a photon gathered where the last edge starts.
+};
+
 template <Lane Float>
 struct Path {
     using Int = IntOf<Float>;
@@ -44,6 +53,7 @@ struct Path {
     Int state;                ///< Of the light-path automaton.
     Vec3<Float> last_normal;  ///< What the light tree was given where the ray started.
     MediumStack<Float> media;
+    Rivalry<Float> rivalry;
 
     TONDO_KERNEL MaskOf<Float> has(int flag) const { return as_mask((flags & flag) != 0); }
     /// What glass and mirrors do to the colours that the denoiser is told of.
@@ -61,11 +71,23 @@ struct Connection {
     Hit<Float> end;
 };
 
-/// The share of a path's light that the power heuristic gives to the strategy of density `own` (Veach 1997). A density
-/// of 0 stands for an endless one.
 template <Lane Float>
-TONDO_KERNEL Float share_of(Float own, Float other) {
-    return select(own > 0, 1 / (1 + square(min(other / own, 1e15F))), Float(1));
+struct Arrival {
+    Hit<Float> hit;
+    Path<Float> path;
+};
+
+/// What the power heuristic makes of a ratio of densities. It stays small enough to be summed, and is 0 for no number.
+template <Lane Float>
+TONDO_KERNEL Float heuristic(Float ratio) {
+    return square(clamp(ratio, 0, 1e15F));
+}
+
+/// The share of a path's light that the power heuristic gives to the strategy of density `own` (Veach 1997). A density
+/// of 0 stands for an endless one. `rest` is the sum of the squared ratios of any further strategies.
+template <Lane Float>
+TONDO_KERNEL Float share_of(Float own, Float other, Like<Float> rest = 0) {
+    return 1 / (1 + select(own > 0, heuristic(other / own), Float(0)) + rest);
 }
 
 }  // namespace tondo

@@ -8,22 +8,16 @@
 #include "base/parallel.hpp"
 #include "base/stats.hpp"
 #include "trace/denoise.hpp"
+#include "trace/integrator.hpp"
 #include "trace/light_paths.hpp"
-#include "trace/wavefront.hpp"
 
 namespace tondo {
 namespace {
 
-constexpr int default_samples = 64;
 /// With a time limit alone. Sums of floats stay true up to about here.
 constexpr int most_samples = 1 << 20;
 /// Before this many, a block's noise cannot be told.
 constexpr int least_adaptive_samples = 16;
-
-/// The first rounds are short, so that there is soon a whole picture and a guess at each pixel's brightness.
-int round_size(int done, int wanted) {
-    return std::min(done == 0 ? 1 : done == 1 ? 3 : done == 4 ? 12 : done < 64 ? 16 : 32, wanted - done);
-}
 
 /// Tells the monitor how far the render is, and decides when it is to end early.
 class Pace {
@@ -90,10 +84,17 @@ struct PathTracer::State {
         return depth > 0 ? depth : scene.space().unit;
     }
 
-    std::vector<LensKey> set_up_lens(const Camera& camera, const View& view, const Options& options) {
+    /// Returns the view as a pinhole.
+    LensKey place_strokes(const View& view, const Options& options) {
         const LensKey pinhole = make_lens_key(view, scene.space(), scene.bounds(), 0, 1);
         rays.place_strokes(stroke_sizes(pinhole, view, scene.space(), options));
-        const double focus = options.focus ? *options.focus : find_focus(view, pinhole);
+        return pinhole;
+    }
+
+    /// Also gives the `depth` that the picture is about.
+    std::vector<LensKey> set_up_lens(const Camera& camera, const View& view, const Options& options, double& depth) {
+        depth = find_focus(view, place_strokes(view, options));
+        const double focus = options.focus.value_or(depth);
         std::vector<LensKey> keys;
         for (const Transform& pose : camera.motion.empty() ? std::vector{camera.world_from_camera} : camera.motion) {
             keys.push_back(make_lens_key(View({pose, camera.projection}, view.size, prepared.bounds()), scene.space(),
@@ -102,35 +103,47 @@ struct PathTracer::State {
         return keys;
     }
 
-    void sample(Exposure& shared, const Options& options, float exposure, const ProgressMonitor& monitor) {
+    std::unique_ptr<Integrator> make_integrator(Exposure& shared, const Options& options, const Vec3d& focus,
+                                                float exposure) const {
+        if (options.mode == Mode::whitted) return make_whitted_integrator(shared, prepared, scene);
+        if (options.mode != Mode::bidirectional && options.mode != Mode::photon) return make_path_integrator(shared);
+        return make_two_way_integrator(
+            shared, scene, options, convert<float>(scene.space().from(Transform::translation(focus)).origin), exposure);
+    }
+
+    void sample(Integrator& integrator, Film& film, const Options& options, float exposure,
+                const ProgressMonitor& monitor) {
         const StageTimer timer(stats, "paths");
-        Film& film = shared.film;
-        const int wanted = options.spp.value_or(options.time_limit ? most_samples : default_samples);
+        const bool is_endless = options.time_limit && options.mode != Mode::whitted;
+        const int wanted = options.spp.value_or(is_endless ? most_samples : integrator.default_samples());
+        // The other modes have no noise, or a part of it that a pixel's own samples do not show.
+        const bool is_adaptive = options.adaptive && options.mode == Mode::path;
         std::vector<int> blocks(film.blocks().size());
         std::iota(blocks.begin(), blocks.end(), 0);
         Pace pace(monitor, options.time_limit, static_cast<double>(blocks.size()) * wanted);
-        std::vector<std::optional<Wavefront>> workers(thread_count());
-
+        std::uint64_t paths = 0;
         for (int done = 0; done < wanted && !blocks.empty() && !pace.should_stop(done == 0);) {
-            const int samples = round_size(done, wanted);
-            const std::size_t job_size = std::min(Wavefront::capacity / (Film::block_pixels * samples), 64);
+            const int samples = integrator.begin_round(done, wanted - done);
+            const std::size_t block_paths = std::size_t{Film::block_pixels} * samples;
+            const std::size_t job_size = std::min<std::size_t>(Wave::capacity / block_paths, 64);
             parallel_for((blocks.size() + job_size - 1) / job_size, [&](std::size_t job, int worker) {
                 if (pace.should_stop(done == 0)) return;
+                const std::size_t first = job * job_size;
                 const std::span<const int> part =
-                    std::span(blocks).subspan(job * job_size, std::min(job_size, blocks.size() - job * job_size));
-                if (!workers[worker]) workers[worker].emplace(shared, scene);
-                workers[worker]->add_samples(part, samples);
+                    std::span(blocks).subspan(first, std::min(job_size, blocks.size() - first));
+                integrator.sample({part, samples, paths + first * block_paths}, worker);
                 for (const int block : part) film.close_block(block, samples, exposure);
                 pace.advance(static_cast<double>(part.size()) * samples);
             });
             done += samples;
-            if (!options.adaptive || done < least_adaptive_samples) continue;
+            paths += blocks.size() * block_paths;
+            if (!is_adaptive || done < least_adaptive_samples) continue;
             std::erase_if(blocks, [&](int block) { return film.blocks()[block].noise < options.noise; });
             pace.expect(static_cast<double>(blocks.size()) * (wanted - done));
         }
         for (const Film::Block& block : film.blocks())
             stats.counts["paths"] += std::uint64_t{Film::block_pixels} * block.samples;
-        for (const std::optional<Wavefront>& worker : workers) stats.counts["rays"] += worker ? worker->ray_count() : 0;
+        stats.counts["rays"] += integrator.ray_count();
     }
 };
 
@@ -141,28 +154,46 @@ PathTracer::PathTracer(const PreparedScene& scene, Stats& stats) {
 
 PathTracer::~PathTracer() = default;
 
+bool PathTracer::sees_more(const PreparedScene& scene) {
+    return std::ranges::any_of(scene.draws(), [](const Draw& draw) {
+        return !std::holds_alternative<std::monostate>(draw.geometry->exact());
+    });
+}
+
+void PathTracer::for_each_sight(const View& view, const Options& options, const SightVisitor& visit) {
+    const StageTimer timer(state_->stats, "passes");
+    state_->place_strokes(view, options);
+    state_->rays.blends_exactly = true;
+    tondo::for_each_sight(state_->scene, state_->rays, view, visit);
+}
+
 Radiance PathTracer::render(const Camera& camera, const Options& options, float exposure,
                             const ProgressMonitor& monitor) {
     const View view(camera, options.size, state_->prepared.bounds());
-    const std::vector<LensKey> keys = state_->set_up_lens(camera, view, options);
+    state_->rays.blends_exactly = options.mode == Mode::whitted;
+    double depth = 0;
+    const std::vector<LensKey> keys = state_->set_up_lens(camera, view, options, depth);
     const std::vector<PathState> path_states = compile_light_paths(options.lpe);
     Film film(view.size, {.sky = options.background == BackgroundChoice(BackgroundPreset::env),
-                          .guides = options.denoise,
+                          .guides = options.denoise && options.mode != Mode::whitted,
                           .light_paths = static_cast<int>(options.lpe.size())});
 
     Exposure shared{.scene = state_->scene.data(),
                     .rays = state_->rays,
                     .lens = {keys, options.filter, options.aperture > 0, keys.size() > 1 || state_->scene.has_motion()},
-                    .center_pixel = view.center_pixel(),
+                    .size = view.size,
                     .seed = hash(options.seed, 0x5EED),
                     .film = film};
     shared.scene.path_states = options.lpe.empty() ? nullptr : path_states.data();
     shared.scene.bounces = options.bounces;
     if (options.clamp) shared.scene.clamp = static_cast<float>(*options.clamp) / exposure;
-    state_->sample(shared, options, exposure, monitor);
+    const std::unique_ptr<Integrator> integrator =
+        state_->make_integrator(shared, options, view.space.origin + view.forward * depth, exposure);
+    state_->sample(*integrator, film, options, exposure, monitor);
 
     Radiance radiance = film.develop();
-    if (options.denoise) {
+    integrator->finish(radiance);
+    if (film.contents().guides) {
         const StageTimer timer(state_->stats, "denoise");
         denoise(radiance, exposure);
     }

@@ -6,6 +6,7 @@
 #include "tondo/progress.hpp"
 #include "tondo/stats.hpp"
 #include "trace/film.hpp"
+#include "trace/sights.hpp"
 
 namespace tondo {
 
@@ -18,6 +19,10 @@ public:
     /// Samples in rounds, each over all the pixels that still need it. `exposure` is the factor with which the picture
     /// will be shown.
     Radiance render(const Camera& camera, const Options& options, float exposure, const ProgressMonitor& monitor);
+
+    /// Whether its rays see anything that the rasteriser has only triangles for.
+    static bool sees_more(const PreparedScene& scene);
+    void for_each_sight(const View& view, const Options& options, const SightVisitor& visit);
 
 private:
     struct State;

@@ -26,7 +26,9 @@ struct Query : RTCRayQueryContext {
     Vec3f* tints = nullptr;    ///< Only for shadow rays.
     std::uint32_t object = 0;  ///< If not 0, all others are passed through.
 
-    explicit Query(const TraceData& data) : scene(&data) { rtcInitRayQueryContext(this); }
+    bool blends_exactly;
+
+    Query(const TraceData& data, bool exactly) : scene(&data), blends_exactly(exactly) { rtcInitRayQueryContext(this); }
 };
 
 int part_of(unsigned instance, unsigned geometry) {
@@ -44,23 +46,33 @@ bool is_back(const RTCFilterFunctionNArguments& found, unsigned index, const Par
     return dot(normal, direction) * (is_instance ? 1 : part.keys[0].placement.handedness) > 0;
 }
 
-bool is_unseen(const Query& query, const RTCFilterFunctionNArguments& found, unsigned index, const Part& part) {
-    if (part.is_lamp) return query.is_from_camera || is_back(found, index, part);
-    return query.is_from_camera && !part.is_double_sided && part.topology == Topology::triangles &&
-           is_back(found, index, part);
-}
-
 bool stops_ray(const Query& query, const Hit<float>& hit, int lane) {
     const Part& part = query.scene->parts[hit.part];
-    if (const float presence = presence_at(part, hit); presence < 1) {
-        if (presence == 0) return false;
+    const float presence = presence_at(part, hit);
+    if (presence == 0) return false;
+    if (presence < 1 && !query.blends_exactly) {
         const Sequence<float> sequence = lane_of<Sequence>(query.rays->sequence, lane);
         if (sequence.pair(hash(hash(query.use, hit.part), hit.element)).x >= presence) return false;
     }
-    if (query.tints == nullptr || !part.material->features.has(Feature::thin_glass)) return true;
+    if (query.tints == nullptr) return true;
+    Vec3f passed = part.material->features.has(Feature::thin_glass)
+                       ? transmittance_at(*query.scene, lane_of<Ray>(*query.rays, lane), hit)
+                       : Vec3f{};
+    if (query.blends_exactly) passed = mix(splat(1.F), passed, presence);
     Vec3f& tint = query.tints[lane];
-    tint = tint * transmittance_at(*query.scene, lane_of<Ray>(*query.rays, lane), hit);
+    tint = tint * passed;
     return largest(tint) <= 0;
+}
+
+/// `is_back()` says whether the ray has met the back of the surface.
+template <class IsBack>
+bool accepts(const Query& query, const Hit<float>& hit, int lane, const IsBack& is_back) {
+    const Part& part = query.scene->parts[hit.part];
+    if (query.object != 0) return part.object == query.object;
+    const bool hides_back =
+        part.is_lamp || (query.is_from_camera && !part.is_double_sided && part.topology == Topology::triangles);
+    if ((part.is_lamp && query.is_from_camera) || (hides_back && is_back())) return false;
+    return (part.alpha_mode == AlphaMode::opaque && query.tints == nullptr) || stops_ray(query, hit, lane);
 }
 
 void filter(const RTCFilterFunctionNArguments* found) {
@@ -68,28 +80,63 @@ void filter(const RTCFilterFunctionNArguments* found) {
     const unsigned count = found->N;
     for (unsigned index = 0; index < count; ++index) {
         if (found->valid[index] == 0) continue;
-        const int part_index =
-            part_of(RTCHitN_instID(found->hit, count, index, 0), RTCHitN_geomID(found->hit, count, index));
-        const Part& part = query.scene->parts[part_index];
-        bool stops = true;
-        if (query.object != 0) {
-            stops = part.object == query.object;
-        } else if (is_unseen(query, *found, index, part)) {
-            stops = false;
-        } else if (part.alpha_mode != AlphaMode::opaque || query.tints != nullptr) {
-            const Hit<float> hit{part_index,
-                                 static_cast<int>(RTCHitN_primID(found->hit, count, index)),
-                                 {RTCHitN_u(found->hit, count, index), RTCHitN_v(found->hit, count, index)},
-                                 RTCRayN_tfar(found->ray, count, index)};
-            stops = stops_ray(query, hit, static_cast<int>(RTCRayN_id(found->ray, count, index)));
-        }
-        if (!stops) found->valid[index] = 0;
+        const Hit<float> hit{
+            part_of(RTCHitN_instID(found->hit, count, index, 0), RTCHitN_geomID(found->hit, count, index)),
+            static_cast<int>(RTCHitN_primID(found->hit, count, index)),
+            {RTCHitN_u(found->hit, count, index), RTCHitN_v(found->hit, count, index)},
+            RTCRayN_tfar(found->ray, count, index)};
+        const auto lane = static_cast<int>(RTCRayN_id(found->ray, count, index));
+        if (!accepts(query, hit, lane, [&] { return is_back(*found, index, query.scene->parts[hit.part]); }))
+            found->valid[index] = 0;
     }
+}
+
+/// Calls `take(index, hit)` for each of `rays` that an exact shape stops.
+template <class Arguments, class Take>
+void cross_rays(const Arguments& arguments, RTCRayN* rays, const Take& take) {
+    const Query& query = *static_cast<const Query*>(arguments.context);
+    const unsigned count = arguments.N;
+    for (unsigned index = 0; index < count; ++index) {
+        if (arguments.valid[index] == 0) continue;
+        const Ray<float> ray{
+            {RTCRayN_org_x(rays, count, index), RTCRayN_org_y(rays, count, index), RTCRayN_org_z(rays, count, index)},
+            RTCRayN_tnear(rays, count, index),
+            {RTCRayN_dir_x(rays, count, index), RTCRayN_dir_y(rays, count, index), RTCRayN_dir_z(rays, count, index)},
+            RTCRayN_tfar(rays, count, index)};
+        const auto stops = [&](Hit<float>& hit, bool is_back) {
+            hit.part = static_cast<int>(arguments.geomID);
+            if (!accepts(query, hit, static_cast<int>(RTCRayN_id(rays, count, index)), [&] { return is_back; }))
+                return false;
+            take(index, hit);
+            return true;
+        };
+        cross_shape(*query.scene->parts[arguments.geomID].shape, ray, std::cref(stops));
+    }
+}
+
+void meet_shape(const RTCIntersectFunctionNArguments* arguments) {
+    const unsigned count = arguments->N;
+    RTCRayN* const rays = RTCRayHitN_RayN(arguments->rayhit, count);
+    RTCHitN* const hits = RTCRayHitN_HitN(arguments->rayhit, count);
+    cross_rays(*arguments, rays, [&](unsigned index, const Hit<float>& hit) {
+        RTCRayN_tfar(rays, count, index) = hit.distance;
+        RTCHitN_u(hits, count, index) = hit.weights.x;
+        RTCHitN_v(hits, count, index) = hit.weights.y;
+        RTCHitN_primID(hits, count, index) = hit.element;
+        RTCHitN_geomID(hits, count, index) = hit.part;
+        RTCHitN_instID(hits, count, index, 0) = RTC_INVALID_GEOMETRY_ID;
+    });
+}
+
+void meet_shape(const RTCOccludedFunctionNArguments* arguments) {
+    cross_rays(*arguments, arguments->ray, [&](unsigned index, const Hit<float>& /*hit*/) {
+        RTCRayN_tfar(arguments->ray, arguments->N, index) = -std::numeric_limits<float>::infinity();
+    });
 }
 
 template <class Arguments>
 Arguments arguments_for(Query& query, RTCRayQueryFlags flags) {
-    return {.flags = flags, .feature_mask = RTC_FEATURE_FLAG_ALL, .context = &query, .filter = filter};
+    return {flags, RTC_FEATURE_FLAG_ALL, &query, filter, meet_shape};
 }
 
 /// Calls `trace(valid, packet, half, first_lane)` for each half of the rays that has any of `lanes`. `half` picks it
@@ -142,7 +189,7 @@ Rays::Rays(const TracedScene& scene)
           std::ranges::any_of(scene.parts(), [](const Part& part) { return part.is_lamp || !part.is_double_sided; })) {}
 
 Hit<TwinFloats> Rays::first_hits(const Ray<TwinFloats>& rays, LaneBits lanes) const {
-    Query query(scene_);
+    Query query(scene_, blends_exactly);
     query.rays = &rays;
     query.is_from_camera = true;
     const auto flags = static_cast<RTCRayQueryFlags>(
@@ -155,7 +202,7 @@ Hit<TwinFloats> Rays::first_hits(const Ray<TwinFloats>& rays, LaneBits lanes) co
 }
 
 Hit<TwinFloats> Rays::hits(const Ray<TwinFloats>& rays, LaneBits lanes, LaneBits sharp_lanes, int use) const {
-    Query query(scene_);
+    Query query(scene_, blends_exactly);
     query.rays = &rays;
     query.use = use;
     auto arguments = arguments_for<RTCIntersectArguments>(query, RTC_RAY_QUERY_FLAG_INCOHERENT);
@@ -166,7 +213,7 @@ Hit<TwinFloats> Rays::hits(const Ray<TwinFloats>& rays, LaneBits lanes, LaneBits
 }
 
 Hit<float> Rays::hit_on(std::uint32_t object, const Ray<float>& ray) const {
-    Query query(scene_);
+    Query query(scene_, blends_exactly);
     query.object = object;
     auto arguments = arguments_for<RTCIntersectArguments>(query, RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER);
     const auto& [origin, near, direction, far, time, sequence] = ray;
@@ -179,17 +226,21 @@ Hit<float> Rays::hit_on(std::uint32_t object, const Ray<float>& ray) const {
             both.ray.tfar};
 }
 
-Rays::Passage Rays::passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use) const {
+Rays::Passage Rays::passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use, bool is_from_camera) const {
     Passage passage{lanes};
     passage.tints.fill({1, 1, 1});
-    Query query(scene_);
+    Query query(scene_, blends_exactly);
     query.rays = &rays;
     query.use = use;
+    query.is_from_camera = is_from_camera;
     query.tints = passage.tints.data();
-    auto arguments = arguments_for<RTCOccludedArguments>(query, RTC_RAY_QUERY_FLAG_INCOHERENT);
+    auto arguments = arguments_for<RTCOccludedArguments>(query, is_from_camera && hides_from_camera_
+                                                                    ? RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER
+                                                                    : RTC_RAY_QUERY_FLAG_INCOHERENT);
+    const auto occluded = for_packets(embree_.rtcOccluded4, embree_.rtcOccluded8, embree_.rtcOccluded16);
     for_each_packet(rays, lanes, [&](const int* valid, RayPacket& packet, const auto& /*half*/, int first) {
-        for_packets(embree_.rtcOccluded4, embree_.rtcOccluded8, embree_.rtcOccluded16)(valid, triangles_.get(),
-                                                                                       &packet.ray, &arguments);
+        occluded(valid, triangles_.get(), &packet.ray, &arguments);
+        if (is_from_camera && strokes_) occluded(valid, strokes_.get(), &packet.ray, &arguments);
         passage.clear &= ~(bits_of(load(packet.ray.tfar) < 0) << first);
     });
     return passage;

@@ -12,6 +12,9 @@ public:
     /// `scene` must outlive it.
     explicit Rays(const TracedScene& scene);
 
+    /// If so, a ray stops at a blended surface and a shadow ray is dimmed by it, instead of leaving it to chance.
+    bool blends_exactly = false;
+
     /// Points and lines are sized for one view.
     void place_strokes(const StrokeSizes& sizes) { strokes_ = builder_.build_strokes(sizes); }
 
@@ -26,9 +29,19 @@ public:
         LaneBits clear;
         std::array<Vec3f, twin_lane_count> tints;  ///< Of the thin glass on the way.
     };
-    Passage passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use) const;
+    Passage passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use) const {
+        return passage(rays, lanes, use, false);
+    }
+    /// For rays that start at the camera, and are stopped by what it sees.
+    Passage view_passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use) const {
+        return passage(rays, lanes, use, true);
+    }
+
+    std::span<const Part> parts() const { return builder_.parts(); }
 
 private:
+    Passage passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use, bool is_from_camera) const;
+
     const Embree& embree_ = Embree::shared();
     const TraceData& scene_;
     HierarchyBuilder builder_;

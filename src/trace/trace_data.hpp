@@ -8,6 +8,8 @@
 
 namespace tondo {
 
+struct ExactShape;
+
 /// A part at one moment.
 struct PartKey {
     MeshData mesh;
@@ -30,6 +32,8 @@ struct Part {
     int medium = 0;
     /// Each element's node in the light tree, or `none`; null if it has none there.
     const std::int32_t* leaves = nullptr;
+    /// If it has one, rays meet that and not its triangles, and its one key places that.
+    const ExactShape* shape = nullptr;
 };
 
 /// What fills a volume. Medium 0 is the air.
@@ -46,6 +50,16 @@ struct PathState {
     std::int32_t padding;
 };
 
+/// A path from a light keeps its events as bits below a leading 1: the last is lowest, and 1 is specular.
+inline constexpr std::int32_t no_events = 1;
+
+/// The automaton's state when it has read such a `history`.
+inline std::int32_t state_after(const PathState* states, std::int32_t state, std::int32_t history) {
+    for (; history > no_events; history >>= 1)
+        state = (history & 1) != 0 ? states[state].after_specular : states[state].after_diffuse;
+    return state;
+}
+
 struct TraceData {
     const Part* parts = nullptr;
     const Medium<float>* media = nullptr;  ///< Null if there is only air.
@@ -56,9 +70,11 @@ struct TraceData {
     SkyTable sky;
     std::span<const LightData> suns;
     LightTreeData tree;
+    const std::int32_t* emitter_leaves = nullptr;  ///< Each emitter's node in the tree.
     bool has_sizeless_light = false;
 
     const PathState* path_states = nullptr;  ///< Null if there are no light-path passes.
+    float shared_band = -1;                  ///< The wavelength of every path, unless it is negative.
     int bounces = 0;
     float clamp = endless;  ///< The most that one indirect path may add to a sample.
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scene/finite.hpp"
 #include "trace/emitters.hpp"
 
 namespace tondo {
@@ -28,7 +29,8 @@ ShadingSpace choose_space(const PreparedScene& scene) {
 
 }  // namespace
 
-TracedScene::TracedScene(const PreparedScene& scene) : space_(choose_space(scene)), features_(scene.features()) {
+TracedScene::TracedScene(const PreparedScene& scene, Shapes shapes)
+    : shapes_(shapes), space_(choose_space(scene)), features_(scene.features()) {
     std::vector<const Draw*> draws;
     std::size_t key_count = scene.lamps().size();
     for (const Draw& draw : scene.draws()) {
@@ -67,6 +69,7 @@ void TracedScene::add_part(const Draw& draw, bool is_lamp) {
                                           .is_lit = draw.is_lit,
                                           .is_lamp = is_lamp,
                                           .object = draw.object});
+    draws_.push_back(&draw);
     has_motion_ |= moves;
     for (const DrawKey& key : keys) {
         const Transform from_mesh = space_.from(key.world_from_mesh);
@@ -76,6 +79,8 @@ void TracedScene::add_part(const Draw& draw, bool is_lamp) {
         bounds_.add(Bounds{from_mesh.origin - radius, from_mesh.origin + radius});
     }
 
+    if (shapes_ == Shapes::exact && !moves) make_exact(draw, part);
+
     if (!material.features.has(Feature::solid_glass)) return;
     const Medium<float> medium{material.absorption * static_cast<float>(space_.unit), material.extra.ior};
     const auto found = std::find_if(media_.begin() + 1, media_.end(), [&](const Medium<float>& other) {
@@ -83,6 +88,42 @@ void TracedScene::add_part(const Draw& draw, bool is_lamp) {
     });
     part.medium = static_cast<int>(found - media_.begin());
     if (found == media_.end()) media_.push_back(medium);
+}
+
+/// A shape that shines keeps its triangles, by which it is sampled, and so does one that is squashed flat.
+void TracedScene::make_exact(const Draw& draw, Part& part) {
+    const Geometry& geometry = *draw.geometry;
+    if (std::holds_alternative<std::monostate>(geometry.exact()) || can_be_sampled(part) ||
+        geometry.mesh().layout.color_row != none)
+        return;
+    Transform scene_from_shape = space_.from(draw.world_from_mesh * geometry.frame().inverse().inverse());
+    ExactShape shape{.bounds = {{-1, -1, -1}, {1, 1, 1}}};
+    if (const auto* const implicit = std::get_if<ImplicitSurface>(&geometry.exact())) {
+        shape = {parse_formula(implicit->formula, "xyz"), implicit->bounds};
+    } else {
+        scene_from_shape = scene_from_shape * Transform::scaling(std::get<ExactSphere>(geometry.exact()).radius);
+    }
+    shape.shape_from_scene = scene_from_shape.inverse();
+    if (!is_finite(shape.shape_from_scene)) return;
+    for (int corner = 0; corner < 8; ++corner) {
+        const auto at = [&](int axis) {
+            return mix(shape.bounds.low[axis], shape.bounds.high[axis], (corner >> axis & 1) != 0 ? 1.0001 : -0.0001);
+        };
+        shape.placed_bounds.add(scene_from_shape.point({at(0), at(1), at(2)}));
+    }
+    bounds_.add(shape.placed_bounds);
+    keys_.back().placement = Placement::of(scene_from_shape, draw.is_mirrored);
+    part.shape = &exact_shapes_.emplace_back(std::move(shape));
+}
+
+Bounds TracedScene::bounds_of(const Part& part) const {
+    Bounds bounds;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec3d direction = direction_of(static_cast<Axis>(axis));
+        bounds.low[axis] = -draw_of(part).reach(-direction, space_.origin) / space_.unit;
+        bounds.high[axis] = draw_of(part).reach(direction, space_.origin) / space_.unit;
+    }
+    return bounds;
 }
 
 void TracedScene::add_lights(const PreparedScene& scene) {
@@ -106,8 +147,11 @@ void TracedScene::add_lights(const PreparedScene& scene) {
 
     tree_ = LightTree(std::move(emitters));
     for (std::int32_t& leaf : leaves_) leaf = leaf == none ? none : tree_.leaves()[leaf];
+    const std::size_t element_count = leaves_.size();
+    leaves_.insert(leaves_.end(), tree_.leaves().begin(), tree_.leaves().end());
     leaves_.resize(leaves_.size() + 3);  // Each is read with the three after it.
     for (const auto [part, first] : first_leaves) parts_[part].leaves = &leaves_[first];
+    data_.emitter_leaves = &leaves_[element_count];
     data_.suns = suns_;
     data_.tree = tree_.data();
 }

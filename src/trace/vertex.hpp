@@ -19,6 +19,10 @@ struct Vertex {
     IntOf<Float> leaf;  ///< In the light tree, or `none`.
     IntOf<Float> medium;
     MaterialPoint<Float> material;
+
+    TONDO_KERNEL Vec3<Float> beside(const MaskOf<Float>& is_behind, Float extra = 0) const {
+        return position + normal * select(is_behind, -margin, margin + extra);
+    }
 };
 
 namespace detail {
@@ -62,6 +66,11 @@ Facet<Float> place_at_key(const PartKey& key, const SurfaceNeeds& needs, const H
     return facet;
 }
 
+/// The same for a part with an exact shape. It is defined in exact_shape.cpp.
+template <Lane Float>
+Facet<Float> place_on_shape(const Part& part, const SurfaceNeeds& needs, const Hit<Float>& hit,
+                            SurfacePoint<Float>& surface);
+
 /// Turns a shading normal as little as lets it mirror the eye above the true surface (Keller et al. 2017).
 template <Lane Float>
 TONDO_KERNEL Vec3<Float> within_reach(const Vec3<Float>& normal, const Vec3<Float>& true_normal,
@@ -84,8 +93,9 @@ inline int segment_at(const Part& part, float time) {
 template <Lane Float>
 void find_surface(const TraceData& scene, const Part& part, int segment, const Ray<Float>& ray, const Hit<Float>& hit,
                   SurfacePoint<Float>& surface, Vertex<Float>& vertex) {
-    detail::Facet<Float> facet =
-        detail::place_at_key(part.keys[segment], part.needs, hit, scene.has_sizeless_light, surface);
+    detail::Facet<Float> facet = part.shape != nullptr ? detail::place_on_shape(part, part.needs, hit, surface)
+                                                       : detail::place_at_key(part.keys[segment], part.needs, hit,
+                                                                              scene.has_sizeless_light, surface);
     if (part.key_count > 1) {
         SurfacePoint<Float> later_surface;
         const detail::Facet<Float> later =
@@ -126,7 +136,7 @@ void find_surface(const TraceData& scene, const Part& part, int segment, const R
 
 /// Makes the material of a vertex fit for rays.
 template <Lane Float>
-TONDO_KERNEL void settle_material(const Part& part, const Vec3<Float>& direction, Vertex<Float>& vertex) {
+TONDO_KERNEL void settle_material(const Part& part, Vertex<Float>& vertex) {
     MaterialPoint<Float>& material = vertex.material;
     material.base_color = each(material.base_color, [](Float value) { return max(Float(0), value); });
     if (!part.is_lit) {
@@ -136,11 +146,32 @@ TONDO_KERNEL void settle_material(const Part& part, const Vec3<Float>& direction
     }
     if (!part.is_double_sided && part.topology == Topology::triangles)
         material.emission = material.emission * max(vertex.side, 0.F);
-    material.normal = detail::within_reach(material.normal, vertex.normal, -direction);
-    if (part.material->features.has(Feature::clearcoat)) {
-        material.extra.coat_normal = detail::within_reach(material.extra.coat_normal, vertex.normal, -direction);
-    }
+    if (part.alpha_mode != AlphaMode::blend) material.alpha = 1;
 }
+
+/// A vertex as it is seen from one direction.
+template <Lane Float>
+struct Outlook {
+    Reflectance<Float> surface;
+    LobeOdds<Float> odds;
+
+    /// `to_eye` is on the side of the vertex's normal. Its shading normals are bent to suit it.
+    TONDO_KERNEL void find(const TraceData& scene, const MaterialData& material, Vertex<Float>& vertex,
+                           const Vec3<Float>& to_eye, const Float& eta) {
+        MaterialPoint<Float>& point = vertex.material;
+        point.normal = detail::within_reach(point.normal, vertex.normal, to_eye);
+        if (material.features.has(Feature::clearcoat))
+            point.extra.coat_normal = detail::within_reach(point.extra.coat_normal, vertex.normal, to_eye);
+        find_reflectance(point, material.features, to_eye, eta, scene.albedos, surface);
+        surface.custom = material.custom;
+        odds = lobe_odds(surface);
+    }
+
+    /// Whether light from that direction passes through the surface.
+    TONDO_KERNEL MaskOf<Float> crosses(const Vec3<Float>& to_light) const {
+        return MaskOf<Float>(surface.features.has(any_transmission)) && dot(surface.normal, to_light) < 0;
+    }
+};
 
 // The rest are for one hit at a time, in the middle of a ray's traversal or just after it.
 
@@ -150,28 +181,36 @@ inline Vertex<float> vertex_at(const TraceData& scene, const Ray<float>& ray, co
     Vertex<float> vertex;
     find_surface(scene, part, segment_at(part, ray.time), ray, hit, surface, vertex);
     evaluate_material<float>(*part.material, {&surface, 1}, part.needs.tangent, &vertex.material);
-    settle_material(part, ray.direction, vertex);
+    settle_material(part, vertex);
     return vertex;
 }
 
 /// The chance that the surface is there.
 inline float presence_at(const Part& part, const Hit<float>& hit) {
     if (part.alpha_mode == AlphaMode::opaque) return 1;
-    const PartKey& key = part.keys[0];
-    const Triangle<float> triangle(key.mesh, hit.element);
     SurfacePoint<float> surface;
-    interpolate_surface(key.mesh.layout, key.placement, part.alpha_needs, triangle, triangle.row(0),
-                        {hit.weights, {0, 0}, {0, 0}}, 1.F, surface);
+    if (part.shape != nullptr) {
+        detail::place_on_shape(part, part.alpha_needs, hit, surface);
+    } else {
+        const PartKey& key = part.keys[0];
+        const Triangle<float> triangle(key.mesh, hit.element);
+        interpolate_surface(key.mesh.layout, key.placement, part.alpha_needs, triangle, triangle.row(0),
+                            {hit.weights, {0, 0}, {0, 0}}, 1.F, surface);
+    }
     const float alpha = evaluate_alpha(*part.material, surface);
     return part.alpha_mode == AlphaMode::blend ? saturate(alpha) : alpha >= part.material->alpha_cutoff ? 1 : 0;
 }
 
+inline Vec3f emission_at(const TraceData& scene, const Ray<float>& ray, const Hit<float>& hit) {
+    return vertex_at(scene, ray, hit).material.emission * presence_at(scene.parts[hit.part], hit);
+}
+
 /// What a shadow ray keeps when it goes through thin glass.
 inline Vec3f transmittance_at(const TraceData& scene, const Ray<float>& ray, const Hit<float>& hit) {
-    Reflectance<float> surface;
-    find_reflectance(vertex_at(scene, ray, hit).material, scene.parts[hit.part].material->features, -ray.direction, 1.F,
-                     scene.albedos, surface);
-    return straight_transmittance(surface);
+    Vertex<float> vertex = vertex_at(scene, ray, hit);
+    Outlook<float> outlook;
+    outlook.find(scene, *scene.parts[hit.part].material, vertex, -ray.direction, 1.F);
+    return straight_transmittance(outlook.surface);
 }
 
 }  // namespace tondo

@@ -1,54 +1,58 @@
 #pragma once
 
-// One thread's paths. A wave of them is traced, sorted by what they hit, and shaded in full vectors, until none is
-// left.
+// One thread's paths from the eye, from the film and back to it.
 
-#include "math/columns.hpp"
 #include "trace/film.hpp"
 #include "trace/lens.hpp"
-#include "trace/rays.hpp"
-#include "trace/vertex.hpp"
+#include "trace/wave.hpp"
 
 namespace tondo {
+
+class Rivals;
 
 /// What all the waves of one picture share.
 struct Exposure {
     TraceData scene;
     const Rays& rays;
     LensData lens;
-    Vec2<int> center_pixel;
+    Size size;
     std::int32_t seed;
     Film& film;
+    bool pixels_sample_alike = false;  ///< If so, there is no noise.
+
+    Vec2<int> center_pixel() const { return {size.width / 2, size.height / 2}; }
 };
 
 class Wavefront {
 public:
-    /// Enough to fill vectors after several bounces, and few enough to leave the cache to the hierarchy.
-    static constexpr int capacity = 4096;
+    /// Both must outlive it.
+    explicit Wavefront(const Exposure& exposure, Rivals* rivals = nullptr);
 
-    /// `exposure` must outlive it.
-    Wavefront(const Exposure& exposure, const TracedScene& scene);
-
-    /// Adds `samples` more to each pixel of `blocks`. Together they are at most `capacity`.
+    /// Adds `samples` more to each pixel of `blocks`, by path tracing.
     void add_samples(std::span<const int> blocks, int samples);
-
-    std::uint64_t ray_count() const { return ray_count_; }
+    /// The same, with steps of another kind. A path's slot, modulo `samples`, counts those of its pixel.
+    void add_samples(std::span<const int> blocks, int samples, const Wave::Shade& shade);
+    std::uint64_t ray_count() const { return wave_.ray_count; }
 
     // What `Bounce` sends here.
     using Lanes = TwinMask;
     using Rgb = Vec3<TwinFloats>;
     void add(const Path<TwinFloats>& path, const Rgb& radiance, const Lanes& lanes);
-    void connect(const Path<TwinFloats>& path, const Connection<TwinFloats>& connection, int use, const Lanes& lanes);
+    /// `history` is what the light went through before, as `state_after` reads it.
+    void connect(const Path<TwinFloats>& path, const Connection<TwinFloats>& connection, int use, const Lanes& lanes,
+                 const TwinInts& history = no_events);
     void guide(const Path<TwinFloats>& path, const Rgb& albedo, const Rgb& normal, const Lanes& lanes);
     void extend(const Path<TwinFloats>& path, const Lanes& lanes);
     void dive(const Path<TwinFloats>& path, const Rgb& color, const Hit<TwinFloats>& hit, const Lanes& lanes);
+    Rivals* rivals() const { return rivals_; }
+
+    /// Light that scatters towards the path, and needs no shadow ray.
+    void gather(const Path<TwinFloats>& path, const Rgb& diffuse, const Rgb& specular, const TwinInts& history,
+                const Lanes& lanes);
+    /// Traces rays that have not yet met anything. Those that leave the scene uncover the background.
+    void look(const Path<TwinFloats>& path, const Lanes& lanes);
 
 private:
-    template <Lane Float>
-    struct Arrival {
-        Hit<Float> hit;
-        Path<Float> path;
-    };
     template <Lane Float>
     struct Start {
         Vec2<Float> pixel;
@@ -56,46 +60,26 @@ private:
         Float brightness;
     };
     struct Sample {
-        Vec3f radiance;
-        bool is_hit;
+        Vec3f radiance{};
+        float coverage = 1;
+        Vec3f sky{};
     };
-    /// Arrivals on one part within one segment of time.
-    struct Run {
-        int key, count;
-    };
-    static constexpr int batch_size = max_material_vectors * twin_lane_count;
 
     void launch(std::span<const int> blocks, int samples);
     void launch_vector(int first, int end);
-    void sort_by_part();
-    void shade_wave();
-    void find_vertices(const Part& part, int segment, std::span<const int> arrivals);
-    void bounce_batch(const MaterialData& material);
+    void receive(const Path<TwinFloats>& path, int lane, const Vec3f& diffuse, const Vec3f& specular,
+                 const TwinInts& history);
     void add_to_passes(int slot, int state, const Vec3f& radiance);
     void deliver(int samples);
 
     const Exposure& exposure_;
     const TraceData& scene_;
-    int segments_;
-    int step_ = 0;
+    Rivals* rivals_;
+    Wave wave_;
     int samples_ = 0;
-    std::uint64_t ray_count_ = 0;
-
     std::vector<std::size_t> pixels_;  ///< Slot i is a sample of the pixel at i / `samples_`.
     std::vector<Sample> slots_;
-    Columns<Start> starts_;
-    Columns<Arrival> wave_, next_wave_, batch_;
-    Columns<Vertex> vertices_;
-    std::vector<int> counts_;  ///< By key; 0 between waves.
-    std::vector<Run> runs_;
-    std::vector<int> keys_, order_;
-    struct Scratch {
-        std::array<Arrival<TwinFloats>, max_material_vectors> arrivals;
-        std::array<SurfacePoint<TwinFloats>, max_material_vectors> surfaces;
-        std::array<MaterialPoint<TwinFloats>, max_material_vectors> materials;
-        std::array<Vertex<TwinFloats>, max_material_vectors> vertices;
-    };
-    std::unique_ptr<Scratch> scratch_ = std::make_unique<Scratch>();
+    Columns<Start> starts_{Wave::capacity};
 };
 
 }  // namespace tondo
