@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
+#include "base/unicode.hpp"
 #include "formats/text.hpp"
 
 namespace tondo {
@@ -17,92 +18,179 @@ fs::path resolve_links(const fs::path& path) {
     return fs::canonical(path, missing);
 }
 
-/// `folder / name`, in the letter case of the disk if the name as given is not there.
-fs::path entry_ignoring_case(const fs::path& folder, const fs::path& name) {
-    std::error_code problem;
-    if (fs::exists(folder / name, problem)) return folder / name;
-    fs::path first_match;  // by name, since a folder is listed in any order
-    for (fs::directory_iterator entry(folder, problem); entry != fs::directory_iterator(); entry.increment(problem)) {
-        const fs::path& path = entry->path();
-        if (!equal_ignoring_case(path.filename().native(), name.native())) continue;
-        if (first_match.empty() || path < first_match) first_match = path;
+class DiskFolder : public AssetFolder {
+public:
+    DiskFolder(const fs::path& model, const ReadOptions& options, MemoryBudget& budget) : budget_(budget) {
+        if (!options.reads_assets) {
+            where_ = "may be read, with --asset-root none";
+            return;
+        }
+        std::error_code problem;
+        const fs::path folder = resolve_links(fs::absolute(model, problem).parent_path());
+        // Standard input has no folder, by whatever name it goes.
+        const bool is_descriptor = model == "-" || folder == "/dev" || folder == resolve_links("/dev/fd");
+        if (!is_descriptor && fs::is_regular_file(model, problem)) {
+            // The link to `textures` is not resolved, lest it lead anywhere. Stores such as git-annex link each of a
+            // model's files into one other folder, so the folder of the model's real file counts as its own too.
+            starts_ = {folder};
+            roots_ = {folder, entry_like(folder.parent_path(), "textures"), resolve_links(model).parent_path()};
+        } else {
+            where_ = "may be read for a model from a pipe, outside --asset-root";
+        }
+        if (!options.asset_root.empty()) {
+            roots_.push_back(starts_.emplace_back(resolve_links(options.asset_root)));
+            where_ = "in the model's folder, a textures folder beside that, or --asset-root";
+        }
+        std::erase(starts_, fs::path());
+        std::erase(roots_, fs::path());
     }
-    return first_match.empty() ? folder / name : first_match;
-}
 
-/// The real path of a regular file, or else an empty one.
-fs::path regular_file_ignoring_case(const fs::path& path) {
-    std::error_code problem;
-    if (fs::is_regular_file(path, problem)) return resolve_links(path);
-    fs::path found;
-    for (const fs::path& part : path) {
-        found = entry_ignoring_case(found, part);
-        if (!fs::exists(found, problem)) return {};
+private:
+    /// `folder / name`, as the disk spells it if the name as given is not there.
+    fs::path entry_like(const fs::path& folder, const fs::path& name) const {
+        std::error_code problem;
+        if (fs::exists(folder / name, problem)) return folder / name;
+        const std::scoped_lock lock(listings_lock_);
+        const auto [listing, is_new] = listings_.try_emplace(folder);
+        if (is_new) {
+            for (fs::directory_iterator entry(folder, problem); entry != fs::directory_iterator();
+                 entry.increment(problem)) {
+                // The first by name, since a folder is listed in any order.
+                fs::path& first = listing->second[folded(entry->path().filename().native())];
+                if (first.empty() || entry->path() < first) first = entry->path();
+            }
+        }
+        const auto found = listing->second.find(folded(name.native()));
+        return found == listing->second.end() ? folder / name : found->second;
     }
-    return fs::is_regular_file(found, problem) ? resolve_links(found) : fs::path();
-}
 
-bool is_absolute_anywhere(std::string_view name) {
-    return name.starts_with('/') || (name.size() > 2 && name.substr(1, 2) == ":/");
+    std::optional<fs::path> locate(const fs::path& place) const override {
+        for (const fs::path& start : starts_) {
+            std::error_code problem;
+            fs::path found = (start / place).lexically_normal();
+            if (!fs::is_regular_file(found, problem)) {
+                for (const fs::path& part : std::exchange(found, {})) {
+                    found = entry_like(found, part);
+                    if (!fs::is_directory(found, problem)) break;
+                }
+            }
+            if (folded(found.native()) != folded((start / place).lexically_normal().native())) continue;
+            if (!fs::is_regular_file(found, problem)) continue;
+            if (std::optional<fs::path> file = resolve_within(found, roots_)) return file;
+        }
+        return std::nullopt;
+    }
+
+    SharedBytes load(const fs::path& file) const override {
+        SharedBytes content = read_file(file);
+        budget_.add_input(content.bytes.size());
+        return content;
+    }
+
+    std::string_view where() const override { return where_; }
+
+    MemoryBudget& budget_;
+    std::vector<fs::path> starts_, roots_;
+    // One message for every cause, so that it does not tell a stranger which files exist elsewhere.
+    std::string_view where_ = "in the model's folder, or in a textures folder beside that";
+    mutable std::mutex listings_lock_;
+    mutable std::map<fs::path, std::map<std::string, fs::path>> listings_;
+};
+
+class ArchiveFolder : public AssetFolder {
+public:
+    ArchiveFolder(std::shared_ptr<const ZipArchive> archive, const fs::path& folder, const MemoryBudget& budget)
+        : archive_(std::move(archive)), folder_("/" / folder), budget_(budget) {
+        for (std::size_t index = 0; index < archive_->names().size(); ++index) {
+            const fs::path path = ("/" / fs::path(archive_->names()[index])).lexically_normal();
+            if (!path.has_filename()) continue;
+            entries_.try_emplace(path, index);
+            by_folded_name_.try_emplace(folded(path.native()), path);
+            by_folded_name_.try_emplace(folded(path.filename().native()), path);
+        }
+    }
+
+private:
+    /// A bare file name may be in any folder.
+    std::optional<fs::path> locate(const fs::path& place) const override {
+        const fs::path path = (folder_ / place).lexically_normal();
+        if (entries_.contains(path)) return path;
+        for (const fs::path& name : {path, place}) {
+            const auto found = by_folded_name_.find(folded(name.native()));
+            if (found != by_folded_name_.end()) return found->second;
+        }
+        return std::nullopt;
+    }
+
+    SharedBytes load(const fs::path& file) const override { return archive_->read(entries_.at(file), budget_); }
+    std::string_view where() const override { return "in the archive"; }
+
+    std::shared_ptr<const ZipArchive> archive_;
+    fs::path folder_;
+    const MemoryBudget& budget_;
+    std::map<fs::path, std::size_t> entries_;
+    std::map<std::string, fs::path> by_folded_name_;
+};
+
+std::vector<fs::path> places_for(std::string name) {
+    std::ranges::replace(name, '\\', '/');
+    const fs::path path = name;
+    const fs::path file = path.filename();
+    const fs::path last_folder = path.parent_path().filename();
+    return {path, last_folder / file, file, "textures" / file, "../textures" / file};
 }
 
 }  // namespace
 
-AssetFolder::AssetFolder(const fs::path& model) {
-    std::error_code problem;
-    if (!fs::is_regular_file(model, problem)) return;  // a pipe has no folder
-    folder_ = resolve_links(fs::absolute(model, problem).parent_path());
-    // The link to `textures` is not resolved, lest it lead anywhere. Stores such as git-annex link each of a model's
-    // files into one other folder, so the folder of the model's real file counts as its own too.
-    roots_ = {folder_, entry_ignoring_case(folder_.parent_path(), "textures"), resolve_links(model).parent_path()};
-    std::erase(roots_, fs::path());
+std::optional<fs::path> resolve_within(const fs::path& path, std::span<const fs::path> roots) {
+    const fs::path real = resolve_links(path);
+    const auto holds = [&](const fs::path& root) { return std::ranges::mismatch(root, real).in1 == root.end(); };
+    return !real.empty() && std::ranges::any_of(roots, holds) ? std::optional(real) : std::nullopt;
 }
 
-bool AssetFolder::allows(const fs::path& path) const {
-    return std::ranges::any_of(
-        roots_, [&](const fs::path& root) { return std::ranges::mismatch(root, path).in1 == root.end(); });
+std::unique_ptr<AssetFolder> AssetFolder::on_disk(const fs::path& model, const ReadOptions& options,
+                                                  MemoryBudget& budget) {
+    return std::make_unique<DiskFolder>(model, options, budget);
 }
 
-std::vector<fs::path> AssetFolder::places_for(std::string_view name) const {
-    std::string portable(name);
-    std::ranges::replace(portable, '\\', '/');
-    std::vector<fs::path> places{(folder_ / portable).lexically_normal()};
-    if (is_absolute_anywhere(portable)) {
-        const fs::path file_name = fs::path(portable).filename();
-        places.push_back(folder_ / file_name);
-        places.push_back(folder_ / "textures" / file_name);
-        places.push_back(folder_.parent_path() / "textures" / file_name);
-    }
-    return places;
+std::unique_ptr<AssetFolder> AssetFolder::in_archive(std::shared_ptr<const ZipArchive> archive, const fs::path& folder,
+                                                     const MemoryBudget& budget) {
+    return std::make_unique<ArchiveFolder>(std::move(archive), folder, budget);
 }
 
 std::optional<fs::path> AssetFolder::find(std::string_view name) const {
-    if (name.find('\0') != std::string_view::npos) return std::nullopt;
-    for (const fs::path& place : places_for(name)) {
-        fs::path file = regular_file_ignoring_case(place);
-        if (allows(file)) return file;
+    constexpr std::size_t longest_path = 4096;
+    if (name.size() > longest_path || name.find('\0') != std::string_view::npos) return std::nullopt;
+    for (const fs::path& place : places_for(std::string(name))) {
+        if (std::optional<fs::path> file = locate(place)) return file;
     }
     return std::nullopt;
 }
 
 SharedBytes AssetFolder::read(std::string_view name) {
     const std::optional<fs::path> path = find(name);
-    // One message for every cause, so that it does not tell a stranger which files exist elsewhere.
-    if (!path) fail("no file {} in the model's folder, or in a textures folder beside that", excerpt(name));
-
     std::unique_lock lock(files_lock_);
+    if (!path) {
+        missing_.emplace(name);
+        fail("no file {} {}", excerpt(name), where());
+    }
     if (const auto known = files_.find(*path); known != files_.end()) return known->second;
     lock.unlock();
-    SharedBytes file = read_file(*path);
+    SharedBytes file = load(*path);
     lock.lock();
     return files_.try_emplace(*path, std::move(file)).first->second;
 }
 
-std::size_t AssetFolder::bytes_read() const {
+std::vector<fs::path> AssetFolder::files_read() const {
     const std::scoped_lock lock(files_lock_);
-    std::size_t total = 0;
-    for (const auto& [path, file] : files_) total += file.bytes.size();
-    return total;
+    std::vector<fs::path> paths;
+    for (const auto& [path, file] : files_) paths.push_back(path);
+    return paths;
+}
+
+std::set<std::string> AssetFolder::missing() const {
+    const std::scoped_lock lock(files_lock_);
+    return missing_;
 }
 
 }  // namespace tondo

@@ -2,8 +2,8 @@
 
 // For formats that hold one mesh and no hierarchy.
 
-#include <filesystem>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "tondo/scene.hpp"
@@ -15,12 +15,14 @@ struct LocalPositions {
     std::vector<Vec3f> positions;
 };
 
-/// Rounds to `float`. Points that lie far from the origin for their extent, as survey data does, are measured from
-/// their centre, so that they keep their precision. All others keep their values.
+/// Where points are measured from, so that they keep their precision as `float`: their centre if they lie far from the
+/// origin for their extent, as survey data does, and else the origin itself.
+Vec3d local_origin(const Bounds& bounds);
+
+/// Measures from the `local_origin`, and rounds.
 LocalPositions localize(std::span<const Vec3d> points);
 
-/// Adds the mesh, on a node at `origin`. Both are named after the file.
-void add_single_mesh(Scene& scene, const std::filesystem::path& path, std::vector<Primitive> primitives,
-                     const Vec3d& origin);
+/// Adds the mesh, on a node at `origin`. Both get the name.
+void add_single_mesh(Scene& scene, const std::string& name, std::vector<Primitive> primitives, const Vec3d& origin);
 
 }  // namespace tondo

@@ -4,7 +4,6 @@
 #include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "formats/index_lists.hpp"
-#include "formats/model_file.hpp"
 #include "formats/read.hpp"
 #include "formats/single_mesh.hpp"
 #include "formats/text.hpp"
@@ -25,7 +24,7 @@ std::size_t claimed_facets(Bytes file) { return load_unaligned<std::uint32_t>(&f
 bool is_text(Bytes file) {
     if (!equal_ignoring_case(TextScanner(as_text(file)).word().substr(0, 5), "solid")) return false;
     if (file.size() < header_size) return true;
-    return file.size() != header_size + claimed_facets(file) * facet_size && file[header_size - 1] >= '\t';
+    return !is_whole_binary_stl(file) && file[header_size - 1] >= '\t';
 }
 
 std::vector<Vec3f> read_binary_corners(Bytes file, std::vector<std::string>& warnings) {
@@ -93,16 +92,21 @@ Buffer<Vec3d> read_text_corners(std::string_view file) {
 
 }  // namespace
 
-Scene read_stl(const std::filesystem::path& path) {
-    return read_model_file(path, [&](const SharedBytes& file) {
+bool is_whole_binary_stl(Bytes file) {
+    return file.size() >= header_size && file.size() == header_size + claimed_facets(file) * facet_size;
+}
+
+Scene read_stl(const ModelFile& file) {
+    return file.read_with([](const ModelFile& model) {
+        const Bytes bytes = model.bytes().bytes;
         Scene scene{.up = Axis::z};
-        LocalPositions corners = is_text(file.bytes)
-                                     ? localize(read_text_corners(as_text(file.bytes)))
-                                     : LocalPositions{.positions = read_binary_corners(file.bytes, scene.warnings)};
+        LocalPositions corners = is_text(bytes)
+                                     ? localize(read_text_corners(as_text(bytes)))
+                                     : LocalPositions{.positions = read_binary_corners(bytes, scene.warnings)};
         std::vector<Primitive> primitives(1);
         primitives[0].indices = consecutive_indices(corners.positions.size());
         primitives[0].positions = std::move(corners.positions);
-        add_single_mesh(scene, path, std::move(primitives), corners.origin);
+        add_single_mesh(scene, model.stem(), std::move(primitives), corners.origin);
         return scene;
     });
 }

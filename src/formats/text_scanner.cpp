@@ -1,6 +1,7 @@
 #include "formats/text_scanner.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <limits>
 
 #include "base/fail.hpp"
@@ -11,22 +12,40 @@ namespace tondo {
 std::string_view TextScanner::rest_of_line() {
     if (at_line_end()) return {};
     const char* const first = next_;
-    next_ = std::find_if(next_, end_, is_line_break);
+    skip_line();
     std::string_view line(first, next_);
     while (is_space(line.back())) line.remove_suffix(1);
     return line;
 }
 
-/// A plus sign, a decimal comma from an exporter that follows its locale, or Visual C++'s `1.#QNAN` and its kin.
-double TextScanner::parse_unusual() {
+std::optional<double> TextScanner::leading_number() {
+    double value = 0;
+    const auto [stop, problem] = std::from_chars(next_, end_, value);
+    if (problem != std::errc()) return std::nullopt;
+    next_ = stop;
+    return value;
+}
+
+/// Many digits, an exponent, a plus sign, a decimal comma from an exporter that follows its locale, or Visual C++'s
+/// `1.#QNAN` and its kin.
+std::optional<double> TextScanner::find_unusual_number() {
+    const char* const first = next_;
+    if (const std::optional<double> value = leading_number(); value && is_space(peek())) return value;
+    next_ = first;
     const std::string_view found = word();
     if (found.starts_with("1.#") || found.starts_with("-1.#")) return std::numeric_limits<double>::quiet_NaN();
     std::string usual(found.substr(found.starts_with('+') ? 1 : 0));
     if (!usual.ends_with(',')) std::ranges::replace(usual, ',', '.');
-    const char* const end = usual.data() + usual.size();
-    double value = 0;
-    if (std::from_chars(usual.data(), end, value) != std::from_chars_result{end, {}}) fail_on_word(found, "a number");
-    return value;
+    TextScanner again(usual);
+    if (const std::optional<double> value = again.leading_number(); value && again.at_end()) return value;
+    next_ = first;
+    return std::nullopt;
+}
+
+double TextScanner::unusual_number() {
+    const std::optional<double> value = find_unusual_number();
+    if (!value) fail_on_word(word(), "a number");
+    return *value;
 }
 
 void TextScanner::fail(const std::string& cause) const {

@@ -23,12 +23,26 @@ struct Decoder {
     Image<float> (*decode_floats)(std::span<const std::uint8_t>);
 };
 
-constexpr std::array<Decoder, 5> decoders{{
+constexpr std::array<Decoder, 6> decoders{{
     {"PNG", 0, png::signature, read_png_header, decode_png, nullptr},
     {"JPEG", 0, "\xFF\xD8\xFF", read_jpeg_header, decode_jpeg, nullptr},
     {"WebP", 8, "WEBP", read_webp_header, decode_webp, nullptr},
+    {"BMP", 0, "BM", read_bmp_header, decode_bmp, nullptr},
     {"Radiance HDR", 0, "#?", read_hdr_header, nullptr, decode_hdr},
     {"OpenEXR", 0, exr_signature, read_exr_header, nullptr, decode_exr},
+}};
+
+constexpr Decoder tga_decoder{"TGA", 0, "", read_tga_header, decode_tga, nullptr};
+
+/// The names and signatures of formats that models use, and that cannot be read.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 7> unsupported_formats{{
+    {"KTX2", "\xABKTX 20"},
+    {"KTX", "\xABKTX 11"},
+    {"DDS", "DDS "},
+    {"GIF", "GIF8"},
+    {"TIFF", "II*"},
+    {"TIFF", std::string_view("MM\0*", 4)},
+    {"Photoshop", "8BPS"},
 }};
 
 const Decoder& decoder_for(std::span<const std::uint8_t> file) {
@@ -37,7 +51,11 @@ const Decoder& decoder_for(std::span<const std::uint8_t> file) {
     for (const Decoder& decoder : decoders) {
         if (text.substr(std::min(decoder.signature_offset, text.size())).starts_with(decoder.signature)) return decoder;
     }
-    fail("not a PNG, JPEG, WebP, Radiance HDR or OpenEXR image");
+    if (is_tga(file)) return tga_decoder;
+    for (const auto& [name, signature] : unsupported_formats) {
+        if (text.starts_with(signature)) fail("it is a {} image, which is not supported", name);
+    }
+    fail("not a PNG, JPEG, WebP, TGA, BMP, Radiance HDR or OpenEXR image");
 }
 
 Image<float> decode_srgb_as_linear(std::span<const std::uint8_t> file) {
@@ -69,7 +87,7 @@ ImageHeader read_image_header(std::span<const std::uint8_t> file) {
 
 void decode_rows(std::span<const std::uint8_t> file, const RowSink& sink) {
     const Decoder& decoder = decoder_for(file);
-    if (!decoder.decode_rows) fail("a PNG, JPEG or WebP image is needed here, not {}", decoder.name);
+    if (!decoder.decode_rows) fail("a PNG, JPEG, WebP, TGA or BMP image is needed here, not {}", decoder.name);
     within(decoder.name, [&] { decoder.decode_rows(file, sink); });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// Reads PNG, JPEG, WebP, Radiance HDR and OpenEXR, known by their first bytes. Bad data throws `Error`, whose message
-// gives the cause; the caller adds the file's name.
+// Reads PNG, JPEG, WebP, TGA, BMP, Radiance HDR and OpenEXR, known by their first bytes. Bad data throws `Error`, whose
+// message gives the cause; the caller adds the file's name.
 
 #include <cstdint>
 #include <functional>
@@ -23,14 +23,14 @@ ImageHeader read_image_header(std::span<const std::uint8_t> file);
 /// Receives row `y` as 8-bit RGBA with straight alpha, valid during the call.
 using RowSink = std::function<void(int y, std::span<const std::uint8_t> rgba)>;
 
-/// Decodes a PNG, JPEG or WebP from the top row down, holding as little of it as the format allows. Values are as
+/// Decodes any but those of floats from the top row down, holding as little of it as the format allows. Values are as
 /// stored: gamma and colour profiles are ignored, as glTF requires.
 void decode_rows(std::span<const std::uint8_t> file, const RowSink& sink);
 
 /// The same into one RGBA image.
 Image<std::uint8_t> decode_image(std::span<const std::uint8_t> file);
 
-/// Any of the five formats as linear RGB. The eight-bit ones are taken to be sRGB.
+/// Any of the formats as linear RGB. The eight-bit ones are taken to be sRGB.
 Image<float> decode_linear(std::span<const std::uint8_t> file);
 
 }  // namespace tondo

@@ -7,7 +7,8 @@
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "base/limits.hpp"
-#include "formats/read.hpp"
+#include "formats/any_format.hpp"
+#include "formats/texture_limit.hpp"
 #include "render/values.hpp"
 #include "scene/merge.hpp"
 
@@ -16,10 +17,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Scene read_model(const ModelSource& source, ModelFormat format) {
-    if (format == ModelFormat::ply) return read_ply(source.path);
-    if (format == ModelFormat::stl) return read_stl(source.path);
-    return read_gltf(source.path, {source.scene, source.variant});
+ReadOptions read_options_of(const Options& options) {
+    const auto* const root = std::get_if<fs::path>(&options.asset_root);
+    if (std::error_code missing; root != nullptr && !fs::is_directory(*root, missing)) {
+        fail<UsageError>("--asset-root: {} is not a folder", root->string());
+    }
+    ReadOptions result{.reads_assets = options.asset_root != AssetRoot(AssetPreset::none),
+                       .asset_root = root != nullptr ? *root : fs::path(),
+                       .texture_side = options.max_texture_size,
+                       .texture_bytes = options.max_texture_memory * limits::mebibyte,
+                       .nesting = options.max_nesting};
+    if (options.max_decompressed) result.decompressed_bytes = *options.max_decompressed * limits::mebibyte;
+    return result;
 }
 
 void name_parts(Scene& scene, const std::string& fallback) {
@@ -48,6 +57,7 @@ private:
     struct Stock {
         std::optional<Scene> model;
         Axis up = Axis::y;
+        double unit = 1;
         std::set<int> materials;            ///< That it is given anywhere in the file.
         std::map<int, MergedModel> merged;  ///< By material.
     };
@@ -57,11 +67,13 @@ private:
         if (!stock.model) {
             stock.model = reader_.read(model.source);
             stock.up = stock.model->up;
+            stock.unit = stock.model->unit;
         }
         if (scene_.nodes.size() > limits::scene_nodes) fail("the scene has over {} nodes", limits::scene_nodes);
 
         const Placing& placement = model.placement;
-        const Transform stand_up = rotation_between(model.up.value_or(stock.up), scene_.up);
+        const Transform stand_up =
+            rotation_between(model.up.value_or(stock.up), scene_.up) * Transform::scaling(stock.unit);
         const int root = static_cast<int>(scene_.nodes.size());
         scene_.nodes.push_back({.name = placement.name, .matrix = placement.file_from_model * stand_up});
 
@@ -115,23 +127,55 @@ std::optional<ModelFormat> format_of(const ModelSource& source) {
 
 std::string model_name(const fs::path& path) { return path == "-" ? "stdin" : path.stem().string(); }
 
+ModelReader::ModelReader(const Options& options)
+    : options_(read_options_of(options)), most_elements_(options.max_triangles) {}
+
 Scene ModelReader::read(const ModelSource& source) {
-    const std::optional<ModelFormat> format = format_of(source);
-    if (!format) {
-        fail("{}: cannot tell the format: the extension is not .gltf, .glb, .ply, .stl or .toml", source.path.string());
-    }
+    std::optional<ModelFormat> format = format_of(source);
     if (format == ModelFormat::toml) return assemble(read_scene_file(source.path));
 
+    const ModelFile file(source.path, options_);
+    if (!format) format = recognize_format(file);
+    if (!format) {
+        fail(
+            "{}: cannot tell the format: neither its extension nor its content is that of glTF, OBJ, PLY, STL, OFF, "
+            "FBX, DAE, 3MF or zip",
+            file.name());
+    }
+    ReadModel model = read_model(file, *format, {source.scene, source.variant});
     files_.push_back(source.path);
-    Scene scene = read_model(source, *format);
-    name_parts(scene, model_name(source.path));
-    return scene;
+    std::ranges::copy(file.assets().files_read(), std::back_inserter(files_));
+    missing_files_.merge(model.missing_files);
+    name_parts(model.scene, file.stem());
+    return std::move(model.scene);
+}
+
+void ModelReader::check_limits(const Scene& scene) const {
+    std::vector<std::uint64_t> sizes;
+    for (const Mesh& mesh : scene.meshes) {
+        std::uint64_t& size = sizes.emplace_back();
+        for (const Primitive& part : mesh.primitives)
+            size += part.indices.size() / static_cast<std::size_t>(part.topology);
+    }
+    std::uint64_t elements = 0;
+    for (const Node& node : scene.nodes) {
+        if (node.mesh != none) elements += sizes[node.mesh] * std::max<std::size_t>(node.instances.size(), 1);
+    }
+    if (elements > most_elements_) {
+        fail("it has {} triangles, lines and points after instancing, above the limit of {} (--max-triangles)",
+             elements, most_elements_);
+    }
+    TextureLimit textures(options_);
+    for (const TextureImage& image : scene.images) textures.add(within(image.name, [&] { return size_of(image); }));
 }
 
 Scene ModelReader::assemble(const SceneFile& file) {
     std::error_code ignored;
     for (const fs::path& open : open_scene_files_) {
         if (fs::equivalent(open, file.path, ignored)) fail("{}: a scene file cannot place itself", file.path.string());
+    }
+    if (std::cmp_greater_equal(open_scene_files_.size(), options_.nesting)) {
+        fail("{}: scene files nest more than {} deep (--max-nesting)", file.path.string(), options_.nesting);
     }
     files_.push_back(file.path);
     files_.insert(files_.end(), file.textures.begin(), file.textures.end());

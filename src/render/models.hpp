@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <vector>
 
+#include "formats/read_options.hpp"
 #include "render/scene_file.hpp"
 
 namespace tondo {
@@ -16,13 +18,23 @@ std::string model_name(const std::filesystem::path& path);
 /// Reads models of any format into valid scenes, following scene files to the models that they place.
 class ModelReader {
 public:
+    explicit ModelReader(const Options& options = {});
+
     Scene read(const ModelSource& source);
     Scene assemble(const SceneFile& file);
 
     /// Each that was read so far.
     const std::vector<std::filesystem::path>& files() const { return files_; }
+    /// The names that models gave, of files that were not found.
+    const std::set<std::string>& missing_files() const { return missing_files_; }
+
+    /// Throws `Error` if the scene has more triangles or larger textures than the options allow.
+    void check_limits(const Scene& scene) const;
 
 private:
+    ReadOptions options_;
+    std::uint64_t most_elements_;
+    std::set<std::string> missing_files_;
     std::vector<std::filesystem::path> files_;
     std::vector<std::filesystem::path> open_scene_files_;
 };

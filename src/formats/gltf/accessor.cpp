@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/bytes.hpp"
 #include "base/limits.hpp"
-#include "formats/bytes.hpp"
 
 namespace tondo::gltf {
 namespace {

@@ -1,8 +1,8 @@
 #include "formats/gltf/container.hpp"
 
+#include "base/bytes.hpp"
 #include "base/fail.hpp"
 #include "base/files.hpp"
-#include "formats/bytes.hpp"
 
 namespace tondo::gltf {
 namespace {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <atomic>
 #include <string_view>
 #include <vector>
 
 #include "formats/gltf/json.hpp"
+#include "formats/memory_budget.hpp"
 #include "tondo/material.hpp"
 #include "tondo/memory.hpp"
 
@@ -34,19 +34,6 @@ private:
     std::vector<Json> entries_;
 };
 
-/// Bounds the memory that decoding takes by the size of the input. Compression, accessors without data, and data that
-/// is named many times would otherwise let a tiny file claim any amount. Threads may share one.
-class MemoryBudget {
-public:
-    void set_input_size(std::size_t bytes);
-    /// Counts `bytes` as spent, or blames `place` if there are not so many left.
-    void claim(std::size_t bytes, Json place) const;
-
-private:
-    std::size_t allowed_ = 0;
-    mutable std::atomic<std::size_t> spent_ = 0;
-};
-
 struct BufferView {
     SharedBytes data;
     std::size_t stride = 0;  ///< 0 where elements are tightly packed.
@@ -54,7 +41,7 @@ struct BufferView {
 
 /// What the parts of the reader share: the file's arrays, and its bytes.
 struct Document {
-    explicit Document(Json json) : root(json) {}
+    Document(Json json, const MemoryBudget& memory) : root(json), budget(memory) {}
 
     const BufferView& view(Json reference) const { return view_data[buffer_views.index(reference)]; }
 
@@ -74,7 +61,7 @@ struct Document {
     Table textures{root, "textures"};
     Table variants{root.extension("KHR_materials_variants"), "variants"};
 
-    MemoryBudget budget;
+    const MemoryBudget& budget;
     std::vector<BufferView> view_data;  ///< One for each of `buffer_views`, decompressed.
 };
 

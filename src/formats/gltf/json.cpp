@@ -59,10 +59,13 @@ std::string place_of_syntax_error(std::string_view text) {
 
 }  // namespace
 
-JsonDocument::JsonDocument(std::string_view text) : tree_(std::make_shared<JsonTree>()) {
+JsonDocument::JsonDocument(std::string_view text, int nesting) : tree_(std::make_shared<JsonTree>()) {
     dom::parser parser;
     parser.number_as_string(true);  // only integers beyond 64 bits, such as ids in `extras`
+    if (parser.allocate(text.size(), static_cast<std::size_t>(nesting) + 1) == simdjson::MEMALLOC)
+        throw std::bad_alloc();
     if (const auto problem = parser.parse_into_document(tree_->document, text.data(), text.size()).error()) {
+        if (problem == simdjson::DEPTH_ERROR) fail("its JSON nests more than {} deep (--max-nesting)", nesting);
         const std::string_view cause = simdjson::error_message(problem);  // "CODE: sentence"
         fail("{}not valid JSON: {}", place_of_syntax_error(text), cause.substr(cause.find(' ') + 1));
     }

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "base/fail.hpp"
+#include "base/limits.hpp"
 #include "formats/text.hpp"
 
 namespace tondo::gltf {
@@ -100,7 +101,7 @@ private:
 class JsonDocument {
 public:
     /// Bad syntax throws `Error` with the line.
-    explicit JsonDocument(std::string_view text);
+    explicit JsonDocument(std::string_view text, int nesting = limits::nesting);
 
     Json root() const;
 

@@ -2,7 +2,7 @@
 
 // EXT_meshopt_compression, and KHR_meshopt_compression, which extends it.
 
-#include "formats/bytes.hpp"
+#include "base/bytes.hpp"
 #include "formats/gltf/document.hpp"
 
 namespace tondo::gltf {

@@ -8,7 +8,6 @@
 #include "formats/gltf/materials.hpp"
 #include "formats/gltf/meshes.hpp"
 #include "formats/gltf/nodes.hpp"
-#include "formats/model_file.hpp"
 #include "formats/read.hpp"
 
 namespace tondo {
@@ -99,24 +98,23 @@ bool uses_material(const Scene& scene, std::size_t material) {
     });
 }
 
-Scene read_document(const SharedBytes& file, const std::filesystem::path& path, const GltfChoices& choices) {
+Scene read_document(const ModelFile& file, const GltfChoices& choices) {
     Scene scene;
-    const Container container = open_container(file);
-    const JsonDocument json(container.json);
+    const Container container = open_container(file.bytes());
+    const JsonDocument json(container.json, file.options().nesting);
     check_version(json.root());
     check_extensions(json.root(), scene);
 
-    Document document(json.root());
-    AssetFolder assets(path);
+    Document document(json.root(), file.budget());
+    AssetFolder& assets = file.assets();
     const std::vector<SharedBytes> buffers = read_buffers(document, container.binary, assets);
-    document.budget.set_input_size(file.bytes.size() + assets.bytes_read());
     document.view_data = read_buffer_views(document, buffers);
 
     scene.nodes = read_nodes(document, choices.scene);
     scene.meshes = read_meshes(document, scene.nodes, find_variant(document, choices.variant));
     for (const Json material : document.materials) scene.materials.push_back(read_material(document, material));
     if (uses_material(scene, scene.materials.size())) scene.materials.push_back(default_material());
-    read_images(document, assets, path.string(), scene);
+    read_images(document, assets, file.name(), scene);
     for (const Json skin : document.skins) scene.skins.push_back(read_skin(document, skin));
     for (const Json camera : document.cameras) scene.cameras.push_back(read_camera(camera));
     for (const Json light : document.lights) scene.lights.push_back(read_light(light));
@@ -127,8 +125,9 @@ Scene read_document(const SharedBytes& file, const std::filesystem::path& path, 
 }  // namespace
 }  // namespace gltf
 
-Scene read_gltf(const std::filesystem::path& path, const GltfChoices& choices) {
-    return read_model_file(path, [&](const SharedBytes& file) { return gltf::read_document(file, path, choices); });
+Scene read_gltf(const ModelFile& file, const GltfChoices& choices) {
+    return file.read_with([&](const ModelFile& model) { return gltf::read_document(model, choices); },
+                          Winding::trusted);
 }
 
 }  // namespace tondo

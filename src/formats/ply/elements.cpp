@@ -3,14 +3,12 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
+#include "formats/classic_material.hpp"
 #include "formats/ply/colors.hpp"
 #include "formats/single_mesh.hpp"
 
 namespace tondo::ply {
 namespace {
-
-/// PLY measures v up from the bottom of the image.
-Vec2f uv_from(double u, double v) { return convert<float>(Vec2d{u, 1 - v}); }
 
 std::size_t required(std::optional<std::size_t> property, const Element& element, std::string_view name) {
     if (!property) fail("element {} has no property \"{}\"", excerpt(element.name), name);
@@ -52,7 +50,7 @@ void read_vertices(const Element& element, RowReader& rows, Contents& contents) 
     rows.read(element, [&](const Row& row) {
         points.push_back({row.value(x), row.value(y), z ? row.value(*z) : 0});
         if (has_normals) normals.push_back(convert<float>(Vec3d{row.value(*nx), row.value(*ny), row.value(*nz)}));
-        if (has_uvs) uvs.push_back(uv_from(row.value(*u), row.value(*v)));
+        if (has_uvs) uvs.push_back(uv_from_bottom(row.value(*u), row.value(*v)));
         colors.add(row);
     });
 
@@ -73,7 +71,7 @@ void add_corner_uvs(std::span<const double> list, std::size_t corners, std::vect
     if (!list.empty() && list.size() != 2 * corners) {
         fail("it has {} texture coordinates for {} corners", list.size(), corners);
     }
-    for (std::size_t at = 0; at < list.size(); at += 2) uvs.push_back(uv_from(list[at], list[at + 1]));
+    for (std::size_t at = 0; at < list.size(); at += 2) uvs.push_back(uv_from_bottom(list[at], list[at + 1]));
 }
 
 Cells read_faces(const Element& element, RowReader& rows, std::size_t vertex_count, std::size_t texture_count) {

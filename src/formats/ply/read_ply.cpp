@@ -1,165 +1,46 @@
-#include <algorithm>
-#include <map>
-
-#include "base/fail.hpp"
-#include "base/files.hpp"
-#include "formats/asset_folder.hpp"
-#include "formats/model_file.hpp"
+#include "formats/model_images.hpp"
 #include "formats/ply/elements.hpp"
 #include "formats/read.hpp"
 #include "formats/single_mesh.hpp"
-#include "formats/triangulate.hpp"
+#include "formats/vertex_colors.hpp"
 
 namespace tondo {
 namespace ply {
 namespace {
 
-// Until `add_materials`, the `material` of a primitive is an index into the header's texture files.
-
-/// Calls `visit(cell, first, indices)` for each cell. `first` is the place of its first corner in `cells.corners`, and
-/// `indices`, counted from there, make its lines or triangles.
-template <class Visit>
-void for_each_cell(const Cells& cells, std::span<const Vec3f> positions, const Visit& visit) {
-    const Indices line{0, 1};
-    Triangulator triangulator;
-    for (std::size_t cell = 0, first = 0; cell < cells.sizes.size(); first += cells.sizes[cell++]) {
-        const auto corners = std::span(cells.corners).subspan(first, cells.sizes[cell]);
-        visit(cell, first, cells.topology == Topology::lines ? line : triangulator.triangulate(corners, positions));
-    }
-}
-
-/// For cells that have no values of their own, and so can use the file's vertices as they are.
-Primitive with_shared_vertices(Cells cells, Primitive primitive) {
-    primitive.topology = cells.topology;
-    primitive.material = 0;
-    const auto list_size = static_cast<std::uint32_t>(cells.topology);
-    if (std::ranges::all_of(cells.sizes, [&](std::uint32_t size) { return size == list_size; })) {
-        primitive.indices = std::move(cells.corners);
-        return primitive;
-    }
-    for_each_cell(cells, primitive.positions, [&](std::size_t, std::size_t first, const Indices& indices) {
-        for (const std::uint32_t index : indices) primitive.indices.push_back(cells.corners[first + index]);
-    });
-    return primitive;
-}
-
-/// What a cell has of its own comes before what its vertex has.
-void add_corner(const Cells& cells, std::size_t cell, std::size_t corner, const Primitive& vertices, Primitive& part) {
-    const std::uint32_t vertex = cells.corners[corner];
-    part.positions.push_back(vertices.positions[vertex]);
-    if (!vertices.normals.empty()) part.normals.push_back(vertices.normals[vertex]);
-    if (!cells.colors.empty() || !vertices.colors.empty()) {
-        part.colors.push_back(cells.colors.empty() ? vertices.colors[vertex] : cells.colors[cell]);
-    }
-    if (!cells.corner_uvs.empty() || !vertices.uv_sets.empty()) {
-        part.uv_sets.resize(1);
-        part.uv_sets[0].push_back(cells.corner_uvs.empty() ? vertices.uv_sets[0][vertex] : cells.corner_uvs[corner]);
-    }
-}
-
-/// Gives each cell vertices of its own, in one primitive for each texture.
-void add_with_own_vertices(const Cells& cells, const Primitive& vertices, std::vector<Primitive>& primitives) {
-    std::map<std::uint32_t, Primitive> parts;
-    for_each_cell(cells, vertices.positions, [&](std::size_t cell, std::size_t first, const Indices& indices) {
-        Primitive& part = parts[cells.textures.empty() ? 0 : cells.textures[cell]];
-        const auto start = static_cast<std::uint32_t>(part.positions.size());
-        for (const std::uint32_t index : indices) part.indices.push_back(start + index);
-        for (std::size_t corner = 0; corner < cells.sizes[cell]; ++corner)
-            add_corner(cells, cell, first + corner, vertices, part);
-    });
-    for (auto& [texture, part] : parts) {
-        part.topology = cells.topology;
-        part.material = static_cast<int>(texture);
-        primitives.push_back(std::move(part));
-    }
-}
-
-/// MeshLab writes faces of one colour beside the vertex colours that are meant to be seen.
-void drop_placeholder_colors(Cells& cells, const Primitive& vertices) {
-    if (cells.topology != Topology::triangles || vertices.colors.empty()) return;
-    if (std::ranges::adjacent_find(cells.colors, std::not_equal_to()) == cells.colors.end()) cells.colors.clear();
-}
-
-std::vector<Primitive> make_primitives(Contents contents) {
-    std::vector<Primitive> primitives;
-    if (contents.cells.empty()) {
-        Primitive& cloud = primitives.emplace_back(std::move(contents.vertices));
-        cloud.topology = Topology::points;
-        cloud.indices = consecutive_indices(cloud.positions.size());
-        cloud.material = 0;
-        return primitives;
-    }
-    for (Cells& cells : contents.cells) drop_placeholder_colors(cells, contents.vertices);
-
-    // The file's vertices are moved into a primitive, not copied, so the first element is done last.
-    for (const Cells& cells : std::span(contents.cells).subspan(1)) {
-        add_with_own_vertices(cells, contents.vertices, primitives);
-    }
-    Cells& first = contents.cells.front();
-    if (first.corner_uvs.empty() && first.colors.empty() && first.textures.empty()) {
-        primitives.insert(primitives.begin(), with_shared_vertices(std::move(first), std::move(contents.vertices)));
-    } else {
-        add_with_own_vertices(first, contents.vertices, primitives);
-    }
-    return primitives;
-}
-
-/// The index of the new image; or `none`, with a warning.
-int add_image(std::string_view name, const std::filesystem::path& model, AssetFolder& assets, Scene& scene) {
-    try {
-        SharedBytes file = assets.read(name);
-        check_texture_file(file.bytes);
-        scene.images.push_back({formatted("{}: texture {}", model.string(), excerpt(name)), std::move(file)});
-        return static_cast<int>(scene.images.size() - 1);
-    } catch (const Error& error) {
-        scene.warnings.push_back(formatted("texture {} is left out: {}", excerpt(name), error.what()));
-        return none;
-    }
-}
-
 /// Colours and textures show as they are, on white. Anything else keeps the default material.
-void add_materials(const Header& header, const std::filesystem::path& path, std::span<Primitive> primitives,
-                   Scene& scene) {
-    AssetFolder assets(path);
-    std::map<std::string_view, int> images;
+void add_materials(const Header& header, const ModelFile& file, std::span<Primitive> primitives, Scene& scene) {
+    ModelImages images(file, file.assets(), scene);
     for (Primitive& primitive : primitives) {
         const auto texture = static_cast<std::size_t>(std::exchange(primitive.material, none));
-        Material material{.base_color = {1, 1, 1, 1}};
-        if (texture < header.texture_files.size() && !primitive.uv_sets.empty()) {
-            const std::string_view name = header.texture_files[texture];
-            if (!images.contains(name)) images[name] = add_image(name, path, assets, scene);
-            material.base_color_texture.image = images[name];
-        }
+        const bool names_texture = texture < header.texture_files.size() && !primitive.uv_sets.empty();
+        const int image = names_texture ? images.find(std::string(header.texture_files[texture])) : none;
         // Beside a texture, a scan's colours are a coarse copy of it, and not a tint.
-        if (material.base_color_texture) primitive.colors = {};
-        if (!material.base_color_texture && primitive.colors.empty()) continue;
-        if (std::ranges::any_of(primitive.colors, [](const Vec4f& color) { return color.w < 1; })) {
-            material.alpha_mode = AlphaMode::blend;
-        }
+        if (image != none) primitive.colors = {};
+        if (image == none && primitive.colors.empty()) continue;
         primitive.material = static_cast<int>(scene.materials.size());
-        scene.materials.push_back(std::move(material));
+        scene.materials.push_back(material_for_colors(primitive));
+        scene.materials.back().base_color_texture.image = image;
     }
 }
 
-Scene read_scene(std::string_view file, const std::filesystem::path& path) {
+Scene read_scene(const ModelFile& file) {
     Scene scene;
-    const Header header = read_header(file);
-    RowReader rows(file, header);
+    const Header header = read_header(file.text());
+    RowReader rows(file.text(), header);
     Contents contents = read_elements(header, rows);
     if (rows.has_more()) scene.warnings.emplace_back("it holds more than its header says; the rest is left out");
 
     const Vec3d origin = contents.origin;
     std::vector<Primitive> primitives = make_primitives(std::move(contents));
-    add_materials(header, path, primitives, scene);
-    add_single_mesh(scene, path, std::move(primitives), origin);
+    add_materials(header, file, primitives, scene);
+    add_single_mesh(scene, file.stem(), std::move(primitives), origin);
     return scene;
 }
 
 }  // namespace
 }  // namespace ply
 
-Scene read_ply(const std::filesystem::path& path) {
-    return read_model_file(path, [&](const SharedBytes& file) { return ply::read_scene(as_text(file.bytes), path); });
-}
+Scene read_ply(const ModelFile& file) { return file.read_with(ply::read_scene); }
 
 }  // namespace tondo

@@ -71,7 +71,7 @@ void RowReader::check_room_for(const Element& element) const {
 template <Encoding encoding>
 [[gnu::always_inline]] inline void RowReader::read_values(Type type, std::span<double> values) {
     if constexpr (encoding == Encoding::text) {
-        for (double& value : values) value = type >= Type::float32 ? text_.number() : text_.likely_integer();
+        for (double& value : values) value = text_.number();
     } else {
         with_stored_type(type, [&]<class Stored>(Stored) {
             if (values.size() * sizeof(Stored) > file_.size() - binary_position_) fail("the file ends within it");

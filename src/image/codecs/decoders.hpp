@@ -27,6 +27,14 @@ void decode_jpeg(std::span<const std::uint8_t> file, const RowSink& sink);
 ImageHeader read_webp_header(std::span<const std::uint8_t> file);
 void decode_webp(std::span<const std::uint8_t> file, const RowSink& sink);
 
+ImageHeader read_bmp_header(std::span<const std::uint8_t> file);
+void decode_bmp(std::span<const std::uint8_t> file, const RowSink& sink);
+
+/// TGA has no signature, and is known by a header that makes sense.
+bool is_tga(std::span<const std::uint8_t> file);
+ImageHeader read_tga_header(std::span<const std::uint8_t> file);
+void decode_tga(std::span<const std::uint8_t> file, const RowSink& sink);
+
 ImageHeader read_hdr_header(std::span<const std::uint8_t> file);
 Image<float> decode_hdr(std::span<const std::uint8_t> file);
 

@@ -1,0 +1,111 @@
+// FBX and DAE, through Assimp. It runs in a child process, because a damaged file can crash it or take all memory.
+
+#include <assimp/config.h>
+
+#include <algorithm>
+
+#include "base/child_process.hpp"
+#include "base/fail.hpp"
+#include "base/limits.hpp"
+#include "formats/assimp/convert.hpp"
+#include "formats/assimp/survey.hpp"
+#include "formats/read.hpp"
+#include "formats/text.hpp"
+
+namespace tondo {
+namespace assimp {
+namespace {
+
+template <class T>
+T metadata_or(const aiScene& source, const char* key, T fallback) {
+    if (source.mMetaData != nullptr) source.mMetaData->Get(key, fallback);
+    return fallback;
+}
+
+void read_fbx_frame(const aiScene& source, Scene& scene) {
+    const int axis = std::clamp(metadata_or<std::int32_t>(source, "UpAxis", 1), 0, 2);
+    scene.up = static_cast<Axis>(axis + (metadata_or<std::int32_t>(source, "UpAxisSign", 1) < 0 ? 3 : 0));
+    scene.unit = metadata_or(source, "UnitScaleFactor", 1.F) / 100.0;  // centimetres
+}
+
+/// What the child does. It ends without freeing anything.
+std::string import_packed(std::string_view file, const Survey& survey, const Conversion& conversion) {
+    aiPropertyStore* const settings = library().aiCreatePropertyStore();
+    for (const char* const name :
+         {AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION, AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION,
+          AI_CONFIG_IMPORT_COLLADA_IGNORE_UNIT_SIZE, AI_CONFIG_IMPORT_NO_SKELETON_MESHES}) {
+        library().aiSetImportPropertyInteger(settings, name, 1);
+    }
+    const aiScene* const source = library().aiImportFileFromMemoryWithProperties(
+        file.data(), static_cast<unsigned>(file.size()), 0, conversion.is_fbx ? "fbx" : "dae", settings);
+    if (source == nullptr) {
+        const std::string_view cause = library().aiGetErrorString();
+        if (cause.ends_with("bad_alloc")) throw std::bad_alloc();
+        fail("{}", printable(cause));
+    }
+    Imported imported{.scene = {.up = survey.up, .unit = survey.unit}};
+    if (conversion.is_fbx) read_fbx_frame(*source, imported.scene);
+    convert_scene(*source, conversion, imported);
+    return pack(imported);
+}
+
+Imported import_apart(const ModelFile& file, const Survey& survey, bool is_fbx) {
+    const std::string_view text = survey.rewritten.empty() ? file.text() : survey.rewritten;
+    if (text.size() > INT32_MAX) fail("Assimp cannot read more than 2 GiB");
+    library();
+    constexpr std::uint64_t least_seconds = 10;
+    const ChildLimits allowed{file.budget().allowed(), least_seconds + 2 * text.size() / limits::mebibyte};
+    const Conversion conversion{is_fbx, file.options().nesting, survey.origin};
+    const ChildResult result = run_in_child(allowed, [&] { return import_packed(text, survey, conversion); });
+    using enum ChildResult::End;
+    if (result.end == out_of_memory) file.budget().fail_as_spent();
+    if (result.end == out_of_time) fail("Assimp could not read it in {} seconds", allowed.processor_seconds);
+    if (result.end == crashed) fail("Assimp crashed on it: it is damaged, or has a cycle of nodes");
+    if (result.end == threw) fail("{}", result.bytes);
+    return unpack(result.bytes);
+}
+
+/// Vertex colours in these formats often hold masks for a game's shaders, so they show only where nothing else would.
+void keep_meant_colors(Primitive& primitive, const Material& material) {
+    const auto differs = [](const Vec4f& a, const Vec4f& b) { return a != b; };
+    if (material.base_color_texture ||
+        std::ranges::adjacent_find(primitive.colors, differs) == primitive.colors.end()) {
+        primitive.colors = {};
+    }
+}
+
+Scene with_materials(const ModelFile& file, Imported imported) {
+    Scene scene = std::move(imported.scene);
+    ModelImages images(file, file.assets(), scene);
+    for (const EmbeddedImage& image : imported.images) {
+        images.embed(image.name, SharedBytes::adopt({image.bytes.begin(), image.bytes.end()}));
+    }
+    for (const ClassicMaterial& material : imported.materials)
+        scene.materials.push_back(physical_material(material, images));
+    for (Mesh& mesh : scene.meshes) {
+        for (Primitive& primitive : mesh.primitives) {
+            if (std::cmp_greater_equal(primitive.material, scene.materials.size())) fail("a mesh has no material");
+            keep_meant_colors(primitive, scene.materials[primitive.material]);
+        }
+    }
+    return scene;
+}
+
+}  // namespace
+}  // namespace assimp
+
+Scene read_fbx(const ModelFile& file) {
+    return file.read_with([](const ModelFile& fbx) {
+        const assimp::Survey survey = assimp::survey_fbx(fbx.text(), fbx.options().nesting, fbx.budget());
+        return assimp::with_materials(fbx, assimp::import_apart(fbx, survey, true));
+    });
+}
+
+Scene read_dae(const ModelFile& file) {
+    return file.read_with([](const ModelFile& dae) {
+        const assimp::Survey survey = assimp::survey_dae(dae.text(), dae.options().nesting);
+        return assimp::with_materials(dae, assimp::import_apart(dae, survey, false));
+    });
+}
+
+}  // namespace tondo
