@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "render/cameras.hpp"
 #include "render/models.hpp"
@@ -54,7 +55,7 @@ void fit_unit_box(Scene& scene, const std::vector<int>& roots) {
 LoadedScene load_inputs(std::span<const Input> inputs, const Options& options, bool use_first_camera) {
     LoadedScene loaded{.scene = {.up = options.world_up}, .options = options};
     Scene& scene = loaded.scene;
-    ModelReader reader;
+    ModelReader reader(options);
     std::vector<int> roots;
     for (const auto& [path, scene_file] : inputs) {
         Scene model = scene_file ? reader.assemble(*scene_file) : reader.read(source_of(path, options));
@@ -62,15 +63,22 @@ LoadedScene load_inputs(std::span<const Input> inputs, const Options& options, b
             loaded.options.camera = std::to_string(camera_nodes(scene).size());
         }
         roots.push_back(static_cast<int>(scene.nodes.size()));
-        scene.nodes.push_back({.matrix = rotation_between(options.input_up.value_or(model.up), options.world_up)});
+        const Transform stand_up = rotation_between(options.input_up.value_or(model.up), options.world_up);
+        scene.nodes.push_back({.matrix = stand_up * Transform::scaling(model.unit)});
         merge(scene, std::move(model), roots.back());
     }
-    if (std::ranges::all_of(scene.nodes, [](const Node& node) { return node.mesh == none; })) {
+    within(inputs.front().path.string(), [&] { reader.check_limits(scene); });
+    const auto is_drawn = [&](const Node& node) {
+        return node.mesh != none && !scene.meshes[node.mesh].primitives.empty();
+    };
+    if (std::ranges::none_of(scene.nodes, is_drawn)) {
         scene.warnings.push_back(inputs.front().path.string() + ": the scene has no mesh to draw");
     }
+    if (options.strict && !scene.warnings.empty()) fail("{} (an error, with --strict)", scene.warnings.front());
     if (options.normalize) fit_unit_box(scene, roots);
     for (const int root : roots) loaded.world_from_file.push_back(scene.nodes[root].matrix);
     loaded.files = reader.files();
+    loaded.missing_files.assign(reader.missing_files().begin(), reader.missing_files().end());
     return loaded;
 }
 
@@ -104,9 +112,7 @@ Loader::Loader(std::vector<fs::path> inputs, std::span<const Setting> settings) 
     if (inputs.empty()) throw UsageError("no input: name a model or a scene file");
     Options given;
     configure(given, settings);
-    if (std::ranges::count(inputs, "-") > 0 && !given.input_format) {
-        throw UsageError("standard input has no extension: give its format with --input-format");
-    }
+    if (std::ranges::count(inputs, "-") > 1) throw UsageError("standard input can be read only once");
 
     for (fs::path& path : inputs) {
         Input& input = state_->inputs.emplace_back(std::move(path));
