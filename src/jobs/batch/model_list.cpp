@@ -1,7 +1,5 @@
 #include "jobs/batch/model_list.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
 
 #include "base/fail.hpp"
@@ -17,19 +15,15 @@ namespace fs = std::filesystem;
 std::string list_as_utf8(std::span<const std::uint8_t> bytes) {
     std::string text(as_text(bytes));
     if (!text.starts_with("\xFF\xFE") && !text.starts_with("\xFE\xFF")) return text;
-    std::string converted(2 * text.size(), '\0');
-    char* from = text.data();
-    char* to = converted.data();
-    std::size_t unread = text.size();
-    std::size_t room = converted.size();
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if (reinterpret_cast<std::intptr_t>(converter) != -1) {
-        iconv(converter, &from, &unread, &to, &room);
-        iconv_close(converter);
+    const std::size_t high = text[0] == '\xFE' ? 0 : 1;
+    std::u16string units;
+    for (std::size_t at = 2; at + 1 < bytes.size(); at += 2)
+        units += static_cast<char16_t>(bytes[at + high] << 8 | bytes[at + 1 - high]);
+    try {
+        return fs::path(units).string();
+    } catch (const fs::filesystem_error&) {
+        fail("it begins as UTF-16, but cannot be read as that; save it as UTF-8");
     }
-    if (unread > 0) fail("it begins as UTF-16, but cannot be read as that; save it as UTF-8");
-    converted.resize(converted.size() - room);
-    return converted;
 }
 
 std::string_view without_quotes(std::string_view line) {
