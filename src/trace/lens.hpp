@@ -25,11 +25,28 @@ struct LensData {
     bool has_time = false;
     float time = 0;  ///< Of every ray, unless each has its own.
 
+    static constexpr float gaussian_deviation = 0.4F;
+
     /// From the middle of a pixel.
     template <Lane Float>
     TONDO_KERNEL Vec2<Float> pixel_offset(const Vec2<Float>& u) const {
-        constexpr float gaussian_deviation = 0.4F;
         return filter == PixelFilter::box ? u - Float(0.5F) : by_gaussian(u) * Float(gaussian_deviation);
+    }
+
+    /// The reverse: one of the pixels whose filter covers `place`, and in z its weight over the chance of choosing it.
+    template <Lane Float>
+    Vec3<Float> choose_pixel(const Vec2<Float>& place, const Vec2<Float>& u) const {
+        Vec3<Float> pixel{floor(place.x + 0.5F), floor(place.y + 0.5F), 1};
+        if (filter == PixelFilter::box) return pixel;
+        const auto choose = [&](Float& at, const Float& exact, const Float& choice) {
+            const Vec3<Float> weights = each((Vec3<Float>{-1, 0, 1} + (at - exact)) / Float(gaussian_deviation), [](Float x) { return exponential(-0.5F * square(x)); });
+            const Float sum = weights.x + weights.y + weights.z;
+            at += select(choice * sum < weights.x, Float(-1), select(choice * sum < weights.x + weights.y, Float(0), Float(1)));
+            return sum;
+        };
+        const Float weight = choose(pixel.x, place.x, u.x) * choose(pixel.y, place.y, u.y) / (2 * pi * square(gaussian_deviation) * (1 - std::exp(-4.5F)));
+        pixel.z = select(square(pixel.x - place.x) + square(pixel.y - place.y) < square(3 * gaussian_deviation), weight, Float(0));
+        return pixel;
     }
 };
 

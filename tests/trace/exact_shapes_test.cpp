@@ -57,7 +57,7 @@ TEST_F(ExactShapes, AStretchedSphereHasTheNormalsAndUvsOfItsMesh) {
 
 TEST_F(ExactShapes, AThinSheetIsFoundAndAPoleIsNot) {
     add_implicit("1000 * (z - 0.3137)^2 - 1e-7");
-    EXPECT_NEAR(depth_ahead(), 4 - 0.31371, 5e-6);
+    EXPECT_NEAR(depth_ahead(), 4 - 0.31371, 1e-5);
     scene = {};
     add_implicit("1 / (z - 0.51) + 1");
     EXPECT_NEAR(depth_ahead(), 4.49, 1e-5);

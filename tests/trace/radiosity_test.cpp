@@ -14,7 +14,7 @@ struct RadiosityRoom : testing::Test, Room {
 };
 
 TEST_F(RadiosityRoom, SlowAgreesWithPathTracingOnTheCornellBox) {
-    scene = load(TONDO_SOURCE_DIR "/examples/cornell.toml");
+    scene = load(std::filesystem::path(TONDO_SOURCE_DIR) / "examples/cornell.toml");
     camera = Camera::look_at({0, 1, 3.9}, {0, 1, 0}, Perspective{28});
     options = {.size = {64, 64},
                .env = EnvironmentPreset::none,

@@ -172,10 +172,10 @@ void LightTracer::show(const Site<TwinFloats>& site, const LightVertex<TwinFloat
     const auto sighting = Sighting<TwinFloats>::of(
         exposure.lens.keys[0], vertex.position,
         exposure.lens.has_aperture ? in_disc(site.draw(Use::emitter_point)) : Vec2<TwinFloats>{0, 0});
-    const Vec2<TwinFloats> place = sighting.pixel - exposure.lens.pixel_offset(site.draw(Use::emitter));
-    const TwinFloats x = floor(place.x + (to_float(exposure.center_pixel().x) + 0.5F));
-    const TwinFloats y = floor(place.y + (to_float(exposure.center_pixel().y) + 0.5F));
-    const TwinMask is_seen =
+    const Vec3<TwinFloats> pixel = exposure.lens.choose_pixel(sighting.pixel, site.draw(Use::emitter));
+const TwinFloats x = pixel.x + exposure.center_pixel().x;
+const TwinFloats y = pixel.y + exposure.center_pixel().y;
+const TwinMask is_seen =
         active && sighting.density > 0 && x >= 0 && y >= 0 && x < exposure.size.width && y < exposure.size.height;
     if (!any(is_seen)) return;
 
@@ -186,7 +186,7 @@ void LightTracer::show(const Site<TwinFloats>& site, const LightVertex<TwinFloat
         rivals_beyond(here.rivalry, sighting.density * abs(height) / round_.strategies.sightings, sent.density);
     TwinInts history = here.history;
     Vec3<TwinFloats> radiance = here.power * record_event(scene_, sent, site.draw(Use::event).y, history) *
-                                band_tint(scene_, here.flags, 0) * (sighting.density / (1 + rivals));
+                                band_tint(scene_, here.flags, 0) * (pixel.z * sighting.density / (1 + rivals));
     radiance =
         radiance * clamp_factor(scene_, radiance / TwinFloats(round_.strategies.sightings), as_mask(here.depth > 0));
 

@@ -52,7 +52,9 @@ public:
         }
     }
 
-    int begin_round(int done, int most) override {
+    int default_samples() const override { return 32; }
+
+int begin_round(int done, int most) override {
         // Paths can meet only if they have the same time and wavelength, so a round has one of each.
         const Vec2f moment = Sequence<float>::at(exposure_.seed, round_count_).pair(0);
         const float time = lens_.has_time ? moment.x : 0;

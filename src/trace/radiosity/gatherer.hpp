@@ -31,7 +31,7 @@ struct Estimate {
 
 struct Gathered {
     Estimate direct, indirect;
-    bool is_buried = false;  ///< Nearly all that it sees is the backs of triangles.
+    bool is_buried = false;  ///< Much of what it sees is the backs of triangles.
 };
 
 /// One thread's.
@@ -64,6 +64,7 @@ private:
     struct Start {
         Vec3<Float> origin, normal;
         Float margin;
+Float brightness;  ///< As far as it is known.
         IntOf<Float> seed, index;
     };
     struct Sample {

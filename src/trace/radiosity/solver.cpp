@@ -47,7 +47,7 @@ public:
         while (mesh_.refine([&](int node, int other) { return oversize(node, other) > 1 ? oversize(node, other) : 0; },
                             options_.patches / 2)) {
         }
-        survey_samples_ = samples_for(3e6, 8, 64);
+        survey_samples_ = samples_for(3e6 / (side_count() + options_.patches / 3.0), 8, 64);
         constexpr int rounds = 8;
         for (int round = 1;; ++round) {
             survey();
@@ -56,7 +56,7 @@ public:
             if (!mesh_.refine([&](int node, int other) { return contrast(node, other); }, options_.patches)) break;
         }
         iterate(options_.bounces - 1);
-        const int samples = options_.spp ? std::min(*options_.spp, Wave::capacity) : samples_for(2e7, 16, 256);
+        const int samples = options_.spp ? std::min(*options_.spp, Wave::capacity) : samples_for(1e7 / side_count(), 16, 256);
         gather_finally(samples);
         for (int pass = 0; pass < (samples < 128 ? 8 : 3); ++pass) smooth(&Gathered::indirect, 3);
         for (int pass = 0; pass < (samples < 128 ? 4 : 1); ++pass) smooth(&Gathered::direct, 1.5F);
@@ -70,8 +70,8 @@ public:
 
 private:
     int side_count() const { return 2 * static_cast<int>(mesh_.nodes().size()); }
-    int samples_for(double budget, unsigned least, unsigned most) const {
-        return static_cast<int>(std::clamp(std::bit_floor(static_cast<unsigned>(budget / side_count())), least, most));
+    static int samples_for(double affordable, unsigned least, unsigned most) {
+        return static_cast<int>(std::clamp(std::bit_floor(static_cast<unsigned>(affordable)), least, most));
     }
 
     /// An edge's length over the most that it may have whatever the light, which grows away from the core.
@@ -93,9 +93,10 @@ private:
         constexpr float least_size = 1.F / 12;
         const float size = oversize(node, other);
         float excess = 0;
-        for (int back = 0; back < 2 && size > least_size; ++back) {
-            const int a = 2 * node + back;
-            const int b = 2 * other + back;
+        for (int back = 0; back < 2 && size > least_size; ++back) { const int a = 2 * node + back; const int b = 2 * other + back;
+// Light that leaks into a model is not worth patches.
+if (back == 1 && gathered_[a].is_buried && gathered_[b].is_buried) continue;
+
             const auto variance = [&](int side) {
                 return gathered_[side].direct.variance +
                        4 * square(mean_of(light_[side] - gathered_[side].direct.light)) / to_float(survey_samples_);
