@@ -100,6 +100,10 @@ void Shader::shade(const DrawView& draw, const Batch& batch, const View& view, c
         const SurfacePoint<Twins>& surface = points_.surfaces[vector];
         MaterialPoint<Twins>& material = points_.materials[vector];
         if (lighting.whitens) whiten(material);
+        // Clay ignores vertex colours, but those of triangles that need no light are baked light.
+        if (!draw.draw->is_lit && draw.draw->material->workflow == Workflow::clay &&
+            draw.draw->geometry->topology() == Topology::triangles)
+            material.base_color = material.base_color * surface.color.xyz();
         radiances_[vector] = draw.draw->is_lit ? lit_radiance({draw, batch.elements_at(vector), surface, material},
                                                               view, lighting, lights)
                                                : material.base_color + material.emission;

@@ -70,7 +70,7 @@ TEST_P(TwoWay, SlowAgreesWithDispersionAndSubsurfaceThroughALens) {
     Material prism = glass();
     prism.dispersion = 3;
     add_balls(prism, {.base_color = {0.8F, 0.7F, 0.5F, 1}, .subsurface = 1});
-    add_area_light();
+    add(Light{.type = LightType::area, .intensity = 5, .size = {1.5, 1.5}}, overhead());
     options.aperture = 0.3;
     options.filter = PixelFilter::gaussian;
     expect_same_as_path();
