@@ -1,0 +1,3 @@
+#include "models.hpp"
+
+void tondo::fuzz::take_input(const std::string& input) { read_and_pose(input, ModelFormat::off); }
