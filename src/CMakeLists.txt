@@ -6,6 +6,7 @@ find_package(meshoptimizer REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(libdeflate REQUIRED)
 find_package(WebP REQUIRED)
+find_package(GIF 5 REQUIRED)
 find_package(OpenEXR 3.4 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(assimp 6 REQUIRED GLOBAL)
@@ -27,7 +28,7 @@ target_include_directories(tondo_base PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMA
 target_compile_options(tondo_base PUBLIC -march=${TONDO_ISA} -fno-math-errno -fno-trapping-math
   $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage -fno-tree-ter --param=sra-max-scalarization-size-Ospeed=8192>)
 tondo_add_folder(math tondo_base xsimd)
-tondo_add_folder(image tondo_math JPEG::JPEG libdeflate::libdeflate_shared WebP::webp OpenEXR::OpenEXRCore)
+tondo_add_folder(image tondo_math JPEG::JPEG libdeflate::libdeflate_shared WebP::webp GIF::GIF OpenEXR::OpenEXRCore)
 tondo_add_folder(scene tondo_math)
 tondo_add_folder(formats tondo_scene tondo_image simdjson::simdjson draco::draco meshoptimizer::meshoptimizer)
 # These two are loaded only when they are used.
@@ -45,12 +46,13 @@ tondo_add_folder(prepare tondo_shading tondo_glsl tondo_scene)
 tondo_add_folder(raster tondo_prepare)
 tondo_add_folder(pipeline tondo_raster)
 tondo_add_folder(realtime tondo_raster)
+tondo_add_folder(vector tondo_realtime)
 tondo_add_folder(trace tondo_prepare)
 # These two are loaded only when they are used.
 target_link_libraries(tondo_trace PUBLIC $<COMPILE_ONLY:embree> $<COMPILE_ONLY:OpenImageDenoise>)
 target_compile_definitions(tondo_trace PUBLIC TONDO_EMBREE_LIBRARY="$<TARGET_SONAME_FILE_NAME:embree>"
                                               TONDO_OIDN_LIBRARY="$<TARGET_SONAME_FILE_NAME:OpenImageDenoise>")
-tondo_add_folder(render tondo_pipeline tondo_realtime tondo_trace tondo_formats tomlplusplus::tomlplusplus)
+tondo_add_folder(render tondo_pipeline tondo_vector tondo_trace tondo_formats tomlplusplus::tomlplusplus)
 tondo_add_folder(jobs tondo_render)
 
 # Reading these is most of the time that a file takes to compile.

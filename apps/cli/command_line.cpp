@@ -66,6 +66,7 @@ public:
         for (const OptionInfo& info : describe_options()) add_option(command_, info, settings_);
     }
 
+    CLI::App& app() { return command_; }
     bool is_chosen() const { return command_.parsed(); }
 
     RenderCommand result() const {
@@ -86,6 +87,16 @@ std::string overview() {
     for (const std::string& topic : help_topics()) topics += ' ' + topic;
     return examples + ("\n\ntondo help TOPIC gives the options of one topic, with examples:\n " + topics) + "\n\n" +
            conventions;
+}
+
+void add_probe_options(CLI::App& probe, ProbeQuestions& questions) {
+    probe.add_option("--point", questions.point, "A point to follow from its object to the picture.")
+        ->type_name("X,Y,Z");
+    probe.add_option("--object", questions.object, "The object in whose space the point is. Default: the world.")
+        ->type_name("NAME|ID");
+    probe.add_option("--pixel", questions.pixel, "Lists the surfaces along its ray; 0,0 is the top left one.")
+        ->type_name("X,Y");
+    probe.add_flag("--json", questions.wants_json, "Prints JSON in place of text.");
 }
 
 CLI::App& add_bake(CLI::App& app, BakeCommand& command) {
@@ -140,6 +151,11 @@ std::optional<Command> parse_command_line(int count, const char* const* argument
         "Models, folders, patterns such as 'models/**/*.glb', or .txt lists of those; - is a list on standard input.",
         {});
     SceneCommand view(app, "view", "Shows a scene in a window.", models + ".", {"batch", "workers"}, viewer_keys);
+    SceneCommand probe(app, "probe", "Prints where a point lands in the picture, or what a pixel's ray meets.",
+                       models + ".", {"batch", "workers", "light", "look", "figures", "ray-tracing", "shaders"},
+                       "Example: tondo probe chair.glb --size 640x480 --point 0,0.4,0 --pixel 320,240\n\n");
+    ProbeQuestions questions;
+    add_probe_options(probe.app(), questions);
     BakeCommand bake_command;
     const CLI::App& bake = add_bake(app, bake_command);
     DiffCommand diff_command;
@@ -153,7 +169,7 @@ std::optional<Command> parse_command_line(int count, const char* const* argument
     completion.add_option("SHELL", word)->required()->type_name("")->check(CLI::IsMember({"bash", "fish", "zsh"}));
 
     if (count > 1 && std::string_view(arguments[1]) == "__complete") {
-        for (SceneCommand* const command : {&render, &batch, &view}) command->add_options();
+        for (SceneCommand* const command : {&render, &batch, &view, &probe}) command->add_options();
         for (const std::string& found : completions(app, std::vector<std::string>(arguments + 2, arguments + count)))
             std::cout << found << '\n';
         return std::nullopt;
@@ -175,6 +191,7 @@ std::optional<Command> parse_command_line(int count, const char* const* argument
     if (render.is_chosen()) return render.result();
     if (batch.is_chosen()) return BatchCommand{batch.result()};
     if (view.is_chosen()) return ViewCommand{view.result()};
+    if (probe.is_chosen()) return ProbeCommand{probe.result(), questions};
     if (!help.parsed() && !completion.parsed())
         throw UsageError("no command: try 'tondo render model.glb -o picture.png'");
     const bool is_completion = completion.parsed();

@@ -7,6 +7,7 @@
 
 #include "tondo/bake.hpp"
 #include "tondo/options.hpp"
+#include "tondo/probe.hpp"
 
 namespace tondo::cli {
 
@@ -17,6 +18,10 @@ struct RenderCommand {
 
 struct BatchCommand : RenderCommand {};
 struct ViewCommand : RenderCommand {};
+
+struct ProbeCommand : RenderCommand {
+    ProbeQuestions questions;
+};
 
 struct DiffCommand {
     std::filesystem::path first, second;
@@ -31,7 +36,7 @@ struct BakeCommand {
     BakeOptions options;
 };
 
-using Command = std::variant<RenderCommand, BatchCommand, ViewCommand, DiffCommand, BakeCommand>;
+using Command = std::variant<RenderCommand, BatchCommand, ViewCommand, ProbeCommand, DiffCommand, BakeCommand>;
 
 /// Empty if the arguments ask only for help, completions or the version, which it prints. Throws `UsageError`.
 std::optional<Command> parse_command_line(int count, const char* const* arguments);

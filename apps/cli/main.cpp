@@ -54,6 +54,13 @@ ExitStatus run(const tondo::cli::BatchCommand& command) {
 
 [[noreturn]] ExitStatus run(const tondo::cli::ViewCommand& command) { hand_to_viewer(command); }
 
+ExitStatus run(const tondo::cli::ProbeCommand& command) {
+    const std::string answer = run_probe(tondo::Loader(command.inputs, command.settings), command.questions);
+    if (std::fputs(answer.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
+        throw tondo::Error("the answer could not be written");
+    return done;
+}
+
 void check_is_no_input(const std::filesystem::path& output, const std::vector<std::filesystem::path>& inputs) {
     for (const std::filesystem::path& input : inputs) {
         if (std::error_code missing; std::filesystem::equivalent(output, input, missing)) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tondo/image.hpp"
+#include "image/palette.hpp"
 
 namespace tondo {
 
@@ -21,6 +21,9 @@ Buffer<std::uint8_t> encode_png(const Image<std::uint8_t>& image, SampleMeaning 
 
 /// The same in 16 bits, as data.
 Buffer<std::uint8_t> encode_png(const Image<std::uint16_t>& image);
+
+/// With a palette, in as few bits a pixel as it needs.
+Buffer<std::uint8_t> encode_png(const IndexedImage& image);
 
 /// RGBA, which is laid over white. `quality` runs from 1 to 100; from 90, colour keeps its full resolution.
 Buffer<std::uint8_t> encode_jpeg(const Image<std::uint8_t>& image, int quality);

@@ -5,7 +5,7 @@
 #include "base/fail.hpp"
 #include "jobs/shots.hpp"
 #include "render/frame_passes.hpp"
-#include "render/output_format.hpp"
+#include "render/names.hpp"
 
 namespace tondo {
 namespace {
@@ -56,6 +56,13 @@ Outputs::Outputs(const Options& options, std::string model)
     options_.format = format_;
     if (format_ == FileFormat::mp4 && template_.has(Field::frame))
         throw UsageError("an mp4 holds every frame, so its name has no {frame}");
+    if (format_ == FileFormat::svg && options.mode != Mode::raster && options.mode != Mode::vector)
+        fail<UsageError>("svg is written by --mode vector, not by --mode {}", name_of(options.mode));
+    const bool has_color = std::ranges::count(passes_, PassChoice(Pass::color)) > 0;
+    if (options.mode == Mode::vector && format_ != FileFormat::svg && has_color)
+        fail<UsageError>("--mode vector writes svg, not {}", name_of(format_));
+    if (options.palette && holds_floats(format_) && has_color)
+        fail<UsageError>("--palette needs 8-bit colour, which {} does not hold", name_of(format_));
     if (!mesh_path().empty() && extension_of(mesh_path()) != "ply")
         fail<UsageError>("--save-mesh {}: the mesh is PLY, so its name must end in .ply", options.save_mesh);
     for (const PassChoice& pass : passes_) check_format_holds(format_, pass, options.size);
@@ -102,7 +109,7 @@ void Outputs::write(std::size_t moment, std::size_t view, const Frame& frame) {
     if (has_layers()) return frame.save_layers(path_of(moment, view, {}), passes_);
     for (const PassChoice& pass : passes_) {
         const fs::path path = path_of(moment, view, pass);
-        if (format_ != FileFormat::mp4 && !(format_ == FileFormat::rgba && is_streaming_)) {
+        if (format_ != FileFormat::mp4 && !(is_stream() && is_streaming_)) {
             frame.save(path, pass, options_);
             continue;
         }
@@ -111,16 +118,23 @@ void Outputs::write(std::size_t moment, std::size_t view, const Frame& frame) {
             is_color ? Image<std::uint8_t>()
                      : picture_of(*std::get<const Image<float>*>(image_of(frame, pass, format_)), pass, 4,
                                   tone_curve_of(options_));
-        const std::span<const std::uint8_t> rgba = (is_color ? frame.color : other).values;
-        format_ == FileFormat::mp4 ? movies_.at(path).write(rgba)
-                                   : streams_.try_emplace(path, path).first->second.write(rgba);
+        const Image<std::uint8_t>& rgba = is_color ? frame.color : other;
+        if (format_ == FileFormat::mp4) {
+            movies_.at(path).write(rgba.values);
+        } else if (format_ == FileFormat::gif) {
+            gifs_.try_emplace(path, path, options_, options_.fps.value_or(default_fps)).first->second.write(rgba);
+        } else {
+            streams_.try_emplace(path, path).first->second.write(rgba.values);
+        }
     }
 }
 
 void Outputs::finish() {
     for (auto& [path, stream] : streams_) stream.commit();
     for (auto& [path, movie] : movies_) movie.commit();
+    for (auto& [path, gif] : gifs_) gif.commit();
     streams_.clear();
+    gifs_.clear();
     movies_.clear();
 }
 
@@ -140,6 +154,6 @@ bool Outputs::has_layers() const {
     return format_ == FileFormat::exr && passes_.size() > 1 && !template_.has(Field::pass);
 }
 
-bool Outputs::is_stream() const { return format_ == FileFormat::rgba || format_ == FileFormat::mp4; }
+bool Outputs::is_stream() const { return format_ == FileFormat::rgba || is_movie(format_); }
 
 }  // namespace tondo

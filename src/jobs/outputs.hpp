@@ -6,8 +6,10 @@
 #include <string>
 
 #include "base/files.hpp"
+#include "jobs/gif_movie.hpp"
 #include "jobs/movie.hpp"
 #include "jobs/output_template.hpp"
+#include "render/output_format.hpp"
 #include "tondo/frame.hpp"
 
 namespace tondo {
@@ -31,7 +33,7 @@ public:
     FileFormat format() const { return format_; }
 
     /// Whether its name or its format asks for the frames of an animation.
-    bool wants_frames() const { return template_.has(OutputTemplate::Field::frame) || format_ == FileFormat::mp4; }
+    bool wants_frames() const { return template_.has(OutputTemplate::Field::frame) || is_movie(format_); }
 
     /// Comes before the first `write`, so that a missing encoder shows before anything is rendered.
     void open(std::size_t frames, std::size_t views);
@@ -64,6 +66,7 @@ private:
     bool is_streaming_ = false;
     std::map<std::filesystem::path, OutputFile> streams_;
     std::map<std::filesystem::path, Movie> movies_;
+    std::map<std::filesystem::path, GifMovie> gifs_;
 };
 
 }  // namespace tondo

@@ -76,12 +76,17 @@ struct RenderJob::State {
         if (!options.animation.empty()) choose_animation(loaded.scene, std::exchange(options.animation, {}));
         options.time = start_time(loaded.options);
         // A movie of several views shows those, unless it is told to play.
-        const bool wants_frames = options.fps || (outputs->wants_frames() &&
-                                                  (outputs->format() != FileFormat::mp4 ||
-                                                   (!options.orbit && planned_views(options) == 1 && views.empty())));
+        const bool wants_frames =
+            options.fps ||
+            (outputs->wants_frames() &&
+             (!is_movie(outputs->format()) || (!options.orbit && planned_views(options) == 1 && views.empty())));
         const std::optional<int> count = frame_count(loaded.options, duration_of(loaded.scene), wants_frames);
         if (count) options.time = options.time.value_or(0);
         if (std::exchange(options.turntable, false)) options.orbit = count;
+        if (outputs->format() == FileFormat::svg) options.mode = Mode::vector;
+        if (count > 1 && !options.dither) options.dither = Dither::ordered;
+        // A GIF finds one palette for all its frames.
+        if (outputs->format() == FileFormat::gif) options.palette.reset();
 
         if (!options.save_mesh.empty()) mesh = world_mesh(loaded.scene, pose_scene(loaded.scene, options.time));
         renderer.emplace(std::move(loaded.scene), options);

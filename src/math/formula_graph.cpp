@@ -1,6 +1,7 @@
 #include "math/formula_graph.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -81,8 +82,8 @@ Formula FormulaGraph::tape(Term result) const {
     }
 
     Formula steps;
-    std::vector<std::uint8_t> slot_of{0, 1, 2};
-    slot_of.resize(result + 1);
+    std::vector<std::uint8_t> slot_of(result + 1);
+    std::iota(slot_of.begin(), slot_of.begin() + variable_count, 0);
     std::array<Term, FormulaStep::slot_count> needed_until{last_use[0], last_use[1], last_use[2]};
     for (Term term = variable_count; term <= result; ++term) {
         if (last_use[term] == 0) continue;

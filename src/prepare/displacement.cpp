@@ -115,7 +115,6 @@ void displace(Mesh& mesh, std::span<const HeightField> fields, int most_triangle
     for (std::size_t index = 0; index < fields.size(); ++index) {
         Primitive& primitive = mesh.primitives[index];
         primitive.exact = {};
-        primitive.properties.clear();
         if (fields[index] && primitive.normals.empty()) make_normals(primitive, weld(primitive.positions));
         if (primitive.topology == Topology::triangles) subdivide(primitive, longest);
         places.insert(places.end(), primitive.positions.begin(), primitive.positions.end());

@@ -14,8 +14,7 @@ bool is_edge(const View& view, float before, float here, float next, float after
     const float rise_after = (after - next) * scale;
     if (abs(rise) > 3 + 4 * min(abs(rise_before), abs(rise_after))) return true;
 
-    // The slopes on either side are more than 35 degrees apart, and this pair lies between them.
-    constexpr float cos_crease = 0.82F;
+    // The slopes on either side differ as at a crease, and this pair lies between them.
     const bool is_between = (rise - rise_before) * (rise_after - rise) >= -0.01F * square(rise_after - rise_before) &&
                             max(abs(rise_before), abs(rise_after)) < 12;
     return is_between &&

@@ -56,6 +56,10 @@ void Rasterizer::for_each_tile(const SceneView& seen, const BinningRules& rules,
 }
 
 void Rasterizer::draw_color(const View& view, int samples, const Finish& finish, Frame& frame) {
+    with_lighting(view, [&](const Lighting& lighting) { draw_lit(view, samples, rules_, lighting, finish, frame); });
+}
+
+void Rasterizer::with_lighting(const View& view, const std::function<void(const Lighting&)>& work) {
     Lighting lighting = lighting_in(view);
     // Toon shading is to be flat.
     const bool feels_sky =
@@ -71,7 +75,7 @@ void Rasterizer::draw_color(const View& view, int samples, const Finish& finish,
     }
     if (scene_.features().has(any_glass))
         lighting.behind_glass = &behind_glass.emplace(draw_pyramid(view, any_glass, {}, lighting));
-    draw_lit(view, samples, rules_, lighting, finish, frame);
+    work(lighting);
 }
 
 ScreenPyramid Rasterizer::draw_pyramid(const View& view, Features without, Features only, const Lighting& lighting) {

@@ -23,6 +23,8 @@ public:
 
     /// Fills `Frame::color` and `Frame::linear`, unless they are empty.
     void draw_color(const View& view, int samples, const Finish& finish, Frame& frame);
+    /// Calls `work` with the light that `draw_color` shades by.
+    void with_lighting(const View& view, const std::function<void(const Lighting&)>& work);
     /// Fills the geometric passes that are not empty, with one object alone or with all.
     void draw_passes(const View& view, Frame& frame, std::optional<std::uint32_t> object = std::nullopt);
     /// Onto premultiplied RGBA.

@@ -8,10 +8,12 @@
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "base/parallel.hpp"
+#include "image/codecs/gif.hpp"
 #include "image/encode.hpp"
 #include "render/frame_passes.hpp"
 #include "render/mesh_file.hpp"
 #include "render/output_format.hpp"
+#include "render/palettes.hpp"
 #include "render/quantize.hpp"
 #include "render/values.hpp"
 
@@ -42,7 +44,11 @@ struct PassWriter {
     }
 
     void write(const Image<std::uint8_t>& image) const {
-        if (format == FileFormat::png) {
+        if (format == FileFormat::gif) {
+            write_encoded([&] { return encode_gif(reduce_colors(over_white(image), options)); });
+        } else if (format == FileFormat::png && options.palette && pass == PassChoice(Pass::color)) {
+            write_encoded([&] { return encode_png(reduce_colors(image, options)); });
+        } else if (format == FileFormat::png) {
             const SampleMeaning meaning = is_normal(pass) ? SampleMeaning::data : SampleMeaning::srgb;
             write_encoded([&] { return encode_png(image, meaning); });
         } else if (format == FileFormat::jpg) {
@@ -85,6 +91,10 @@ void Frame::save(const std::filesystem::path& path, const PassChoice& pass, cons
     const FileFormat format = output_format(path, options);
     check_format_holds(format, pass, {});
     if (format == FileFormat::mp4) fail<UsageError>("{}: one frame cannot be saved as mp4", path.string());
+    if (format == FileFormat::svg) {
+        if (svg.empty()) fail<UsageError>("{}: there is no figure to save: svg needs --mode vector", path.string());
+        return write_text(path, svg);
+    }
     if (format == FileFormat::ply) {
         if (mesh.indices.empty())
             fail<UsageError>("{}: there are no patches to save: ply needs triangles, and --mode radiosity",

@@ -14,7 +14,7 @@ namespace tondo {
 namespace {
 
 bool holds(FileFormat format, const PassChoice& pass) {
-    if (format == FileFormat::ply) return pass == PassChoice(Pass::color);
+    if (format == FileFormat::ply || format == FileFormat::svg) return pass == PassChoice(Pass::color);
     const bool fits_16_bits = pass != PassChoice(Pass::position);
     return holds_floats(format) || is_picture(pass) || (format == FileFormat::png && fits_16_bits);
 }
@@ -49,12 +49,15 @@ void check_format_holds(FileFormat format, const PassChoice& pass, Size size) {
 }
 
 ColorForms color_forms_for(FileFormat format) {
-    if (format == FileFormat::ply) return {.display = false, .linear = false, .mesh = true};
+    if (format == FileFormat::ply || format == FileFormat::svg)
+        return {.display = false, .linear = false, .mesh = format == FileFormat::ply};
     return {.display = !holds_floats(format), .linear = holds_floats(format)};
 }
 
 bool holds_floats(FileFormat format) { return format == FileFormat::exr || format == FileFormat::npy; }
 
-bool has_alpha(FileFormat format) { return format != FileFormat::jpg && format != FileFormat::mp4; }
+bool is_movie(FileFormat format) { return format == FileFormat::mp4 || format == FileFormat::gif; }
+
+bool has_alpha(FileFormat format) { return format != FileFormat::jpg && !is_movie(format); }
 
 }  // namespace tondo

@@ -20,6 +20,7 @@ void check_format_holds(FileFormat format, const PassChoice& pass, Size size);
 ColorForms color_forms_for(FileFormat format);
 
 bool holds_floats(FileFormat format);
+bool is_movie(FileFormat format);
 bool has_alpha(FileFormat format);
 
 }  // namespace tondo

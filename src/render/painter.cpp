@@ -9,6 +9,7 @@
 #include "render/frame_passes.hpp"
 #include "render/metering.hpp"
 #include "render/staging.hpp"
+#include "vector/figure.hpp"
 
 namespace tondo {
 namespace {
@@ -165,14 +166,34 @@ Image<std::uint8_t> Painter::whole_mask(const Camera& camera, std::uint32_t obje
     return mask;
 }
 
-void Painter::draw_light(const Camera& camera, const Finish& finish, Frame& frame, const ProgressMonitor& monitor) {
-    const View view(camera, options_.size, prepared_.bounds());
-    Finish with_ground = finish;
+Finish Painter::finish_for(const Camera& camera) {
+    meter(camera);
+    Finish finish{*exposure_,
+                  tone_curve_of(options_),
+                  {.is_environment = options_.background == BackgroundChoice(BackgroundPreset::env),
+                   .photograph = photograph_.empty() ? nullptr : &photograph_}};
+    if (const auto* const color = std::get_if<Color>(&options_.background)) finish.backdrop.color = color->rgb;
+    return finish;
+}
+
+Finish Painter::grounded(Finish finish, const View& view) {
     if (ground() != nullptr) {
         const StageTimer timer(stats_, "ground");
-        with_ground.ground.emplace(ground_->seen(prepared_, view));
+        finish.ground.emplace(ground_->seen(prepared_, view));
     }
-    if (options_.mode == Mode::raster) {
+    return finish;
+}
+
+std::string Painter::figure(const Camera& camera) {
+    const View view(camera, options_.size, prepared_.bounds());
+    return draw_figure(prepared_, view, options_, grounded(finish_for(camera), view), outline_width(options_),
+                       rasterizer_, stats_);
+}
+
+void Painter::draw_light(const Camera& camera, const Finish& finish, Frame& frame, const ProgressMonitor& monitor) {
+    const View view(camera, options_.size, prepared_.bounds());
+    const Finish with_ground = grounded(finish, view);
+    if (options_.mode == Mode::raster || options_.mode == Mode::vector) {
         rasterizer_.draw_color(view, options_.aa, with_ground, frame);
     } else if (options_.mode == Mode::radiosity) {
         baked_light(monitor).draw(view, options_.aa, with_ground, frame);
@@ -207,12 +228,7 @@ void Painter::draw_in_motion(const Camera& camera, const Finish& finish, Frame& 
 }
 
 void Painter::paint_light(const Camera& camera, Frame& frame, const ProgressMonitor& monitor) {
-    meter(camera);
-    Finish finish{*exposure_,
-                  tone_curve_of(options_),
-                  {.is_environment = options_.background == BackgroundChoice(BackgroundPreset::env),
-                   .photograph = photograph_.empty() ? nullptr : &photograph_}};
-    if (const auto* const color = std::get_if<Color>(&options_.background)) finish.backdrop.color = color->rgb;
+    Finish finish = finish_for(camera);
     const bool is_in_motion = options_.mode == Mode::raster && (moments_.poses.size() > 1 || camera.motion.size() > 1);
     if (!is_in_motion && options_.bloom == 0 && !options_.blur && outline_width(options_) == 0 &&
         frame.bright.empty()) {

@@ -29,6 +29,8 @@ public:
     void paint(const Camera& camera, Frame& frame, const ProgressMonitor& monitor);
     /// The radiosity mode's, exposed for that view.
     Primitive solution(const Camera& camera, const ProgressMonitor& monitor);
+    /// The vector mode's, as SVG.
+    std::string figure(const Camera& camera);
     void meter(const Camera& camera);
     Image<std::uint8_t> whole_mask(const Camera& camera, std::uint32_t object);
 
@@ -41,6 +43,8 @@ private:
     void draw_passes(const View& view, Frame& frame);
     float exposure(const Camera& camera);
     Radiance trace(const Camera& camera, const Options& options, float exposure, const ProgressMonitor& monitor);
+    Finish finish_for(const Camera& camera);
+    Finish grounded(Finish finish, const View& view);
     void draw_light(const Camera& camera, const Finish& finish, Frame& frame, const ProgressMonitor& monitor);
     void draw_in_motion(const Camera& camera, const Finish& finish, Frame& frame);
     void paint_light(const Camera& camera, Frame& frame, const ProgressMonitor& monitor);

@@ -4,6 +4,7 @@
 #include "realtime/passes.hpp"
 #include "render/frame_passes.hpp"
 #include "render/painter.hpp"
+#include "render/palettes.hpp"
 #include "render/restaging.hpp"
 #include "render/shaders/user_shaders.hpp"
 #include "render/staging.hpp"
@@ -74,11 +75,19 @@ struct Renderer::State {
         shape(frame, shaders ? shaders->needed_forms() : forms);
         painter.paint(camera, frame, monitor);
         frame.mesh = forms.mesh && options.mode == Mode::radiosity ? painter.solution(camera, monitor) : Primitive();
+        const bool wants_figure =
+            options.mode == Mode::vector && std::ranges::count(options.pass, PassChoice(Pass::color)) > 0;
+        frame.svg = wants_figure ? painter.figure(camera) : std::string();
         measure_color(frame);
         ++stats.counts["frames"];
-        if (!shaders) return;
-        const StageTimer timer(stats, "shaders");
-        shaders->apply(camera, frame, forms);
+        if (shaders) {
+            const StageTimer timer(stats, "shaders");
+            shaders->apply(camera, frame, forms);
+        }
+        if (options.palette && !frame.color.empty()) {
+            const StageTimer timer(stats, "palette");
+            frame.color = reduce_colors(std::move(frame.color), options).rgba();
+        }
     }
 
     std::vector<Camera> cameras(std::span<const double> times) {

@@ -6,6 +6,7 @@
 #include "prepare/displacement.hpp"
 #include "prepare/modes.hpp"
 #include "render/names.hpp"
+#include "render/restyle.hpp"
 
 namespace tondo {
 namespace {
@@ -25,9 +26,23 @@ void apply_look(Scene& scene, Shading look) {
     }
 }
 
+void check_vector_mode(const Options& options) {
+    const auto refuse = [](bool is_given, std::string_view what) {
+        if (is_given) fail<UsageError>("{} works on pixels, which the vector mode does not have", what);
+    };
+    refuse(options.bloom > 0, "--bloom");
+    refuse(options.blur.has_value(), "--blur");
+    refuse(options.shutter > 0, "--shutter");
+    refuse(options.palette.has_value(), "--palette");
+    refuse(options.shading == Shading::wireframe, "--shading wireframe");
+    refuse(!options.vertex.empty() || !options.geometry.empty() || !options.fragment.empty() || !options.post.empty(),
+           "a shader");
+}
+
 }  // namespace
 
 void check_mode(const Options& options) {
+    if (options.mode == Mode::vector) check_vector_mode(options);
     if (!traces_from_eye(options.mode) && !options.lpe.empty())
         throw UsageError("--lpe needs paths to sort: add --mode path");
     if (!traces_from_eye(options.mode) && options.aperture > 0)
@@ -59,8 +74,9 @@ void choose_animation(Scene& scene, const std::string& choice) {
 Scene stage(Scene scene, const Options& options) {
     check_mode(options);
     if (!options.animation.empty()) choose_animation(scene, options.animation);
-    apply_look(scene, options.shading);
     displace_meshes(scene, options.tessellation);
+    restyle(scene, options, start_time(options));
+    apply_look(scene, options.shading);
     return scene;
 }
 

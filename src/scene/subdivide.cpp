@@ -40,6 +40,7 @@ void append_influences(std::vector<Influence>& influences, std::size_t count, st
 }  // namespace
 
 void subdivide(Primitive& primitive, float longest) {
+    std::erase_if(primitive.properties, [](const ScalarProperty& property) { return property.is_per_element; });
     const std::size_t influence_count =
         primitive.influences.size() / std::max<std::size_t>(primitive.positions.size(), 1);
     std::unordered_map<std::uint64_t, std::uint32_t> middles;
@@ -48,6 +49,7 @@ void subdivide(Primitive& primitive, float longest) {
             middles.try_emplace(std::uint64_t{std::min(a, b)} << 32 | std::max(a, b), primitive.positions.size());
         if (is_new) {
             append_middles(primitive, a, b);
+            for (ScalarProperty& property : primitive.properties) append_middle(property.values, a, b);
             for (MorphTarget& target : primitive.morph_targets) append_middles(target, a, b);
             if (influence_count > 0) append_influences(primitive.influences, influence_count, a, b);
         }

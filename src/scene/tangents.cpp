@@ -11,6 +11,7 @@
 #include <span>
 
 #include "base/parallel.hpp"
+#include "scene/vertex_copies.hpp"
 #include "scene/weld.hpp"
 
 namespace tondo {
@@ -151,26 +152,6 @@ SplitVertices split_by_hand(std::span<std::uint32_t> indices, std::span<const Ha
     return split;
 }
 
-void append_copies(Primitive& primitive, std::span<const std::uint32_t> originals) {
-    const std::size_t vertex_count = primitive.positions.size();
-    const auto extend = [&](auto& array) {
-        const std::size_t per_vertex = array.size() / vertex_count;
-        array.reserve(array.size() + originals.size() * per_vertex);
-        for (const std::uint32_t vertex : originals) {
-            for (std::size_t part = 0; part < per_vertex; ++part) array.push_back(array[vertex * per_vertex + part]);
-        }
-    };
-    const auto extend_attributes = [&](auto& owner) {
-        extend(owner.positions);
-        extend(owner.normals);
-        extend(owner.colors);
-        std::ranges::for_each(owner.uv_sets, extend);
-    };
-    extend(primitive.influences);
-    extend_attributes(primitive);
-    std::ranges::for_each(primitive.morph_targets, extend_attributes);
-}
-
 /// Where the UVs give no direction, any that is square to the normal will do.
 Vec4f finish_tangent(const Vec3f& sum, const Vec3f& normal, Hand hand) {
     Vec3f tangent = normalize(sum);
@@ -196,7 +177,7 @@ Primitive with_tangents(const Primitive& primitive, int uv_set) {
     Primitive result = primitive;
     for (MorphTarget& target : result.morph_targets) target.tangents.clear();
     const SplitVertices split = split_by_hand(result.indices, hands, vertex_count);
-    if (!split.originals.empty()) append_copies(result, split.originals);
+    append_copies(result, split.originals);
 
     result.tangents.resize(split.hands.size());
     parallel_ranges(result.tangents.size(), vertices_per_job, [&](std::size_t begin, std::size_t end) {

@@ -17,7 +17,7 @@ namespace {
 using Rgbe = std::array<std::uint8_t, 4>;
 
 /// One half of the resolution line, such as "-Y 512". Y points up.
-struct Axis {
+struct ScanAxis {
     bool is_vertical = false;
     bool is_reversed = false;  ///< Against our order, which is rightwards and downwards.
     std::int64_t count = 0;
@@ -26,8 +26,8 @@ struct Axis {
 };
 
 struct Layout {
-    Axis across_scanlines;
-    Axis along_scanline;
+    ScanAxis across_scanlines;
+    ScanAxis along_scanline;
     Size size;
     std::string_view pixels;
 };
@@ -40,13 +40,13 @@ std::string_view take_line(std::string_view& text) {
     return line.substr(0, line.find_last_not_of(" \r") + 1);
 }
 
-Axis take_axis(std::string_view& line) {
+ScanAxis take_axis(std::string_view& line) {
     const auto skip_spaces = [&] { line.remove_prefix(std::min(line.find_first_not_of(' '), line.size())); };
     skip_spaces();
     const std::string_view name = line.substr(0, 2);
     line.remove_prefix(name.size());
     skip_spaces();
-    Axis axis{.is_vertical = name.ends_with('Y'), .is_reversed = name == "+Y" || name == "-X"};
+    ScanAxis axis{.is_vertical = name.ends_with('Y'), .is_reversed = name == "+Y" || name == "-X"};
     const auto [end, problem] = std::from_chars(line.data(), line.data() + line.size(), axis.count);
     if (problem != std::errc() || !(axis.is_reversed || name == "-Y" || name == "+X")) {
         fail("the header is not followed by a size such as \"-Y 512 +X 1024\"");
@@ -63,8 +63,8 @@ Layout read_layout(std::span<const std::uint8_t> file) {
         }
     }
     std::string_view resolution = take_line(text);
-    const Axis across = take_axis(resolution);
-    const Axis along = take_axis(resolution);
+    const ScanAxis across = take_axis(resolution);
+    const ScanAxis along = take_axis(resolution);
     if (across.is_vertical == along.is_vertical) fail("the size names one axis twice");
     const Size size = across.is_vertical ? checked_image_size(along.count, across.count)
                                          : checked_image_size(across.count, along.count);

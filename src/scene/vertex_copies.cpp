@@ -1,0 +1,29 @@
+#include "scene/vertex_copies.hpp"
+
+#include <algorithm>
+
+namespace tondo {
+
+void append_copies(Primitive& primitive, std::span<const std::uint32_t> originals) {
+    if (originals.empty()) return;
+    const std::size_t vertex_count = primitive.positions.size();
+    const auto extend = [&](auto& array) {
+        const std::size_t per_vertex = array.size() / vertex_count;
+        array.reserve(array.size() + originals.size() * per_vertex);
+        for (const std::uint32_t vertex : originals) {
+            for (std::size_t part = 0; part < per_vertex; ++part) array.push_back(array[vertex * per_vertex + part]);
+        }
+    };
+    const auto extend_attributes = [&](auto& owner) {
+        extend(owner.positions);
+        extend(owner.normals);
+        extend(owner.tangents);
+        extend(owner.colors);
+        std::ranges::for_each(owner.uv_sets, extend);
+    };
+    extend(primitive.influences);
+    extend_attributes(primitive);
+    std::ranges::for_each(primitive.morph_targets, extend_attributes);
+}
+
+}  // namespace tondo
