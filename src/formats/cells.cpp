@@ -20,16 +20,37 @@ void for_each_cell(const Cells& cells, std::span<const Vec3f> positions, const V
     }
 }
 
-/// For cells that have no values of their own, and so can use the file's vertices as they are.
+/// Properties with no values yet: those of the vertices, and then those of the cells.
+std::vector<ScalarProperty> blank_properties(const Cells& cells, const Primitive& vertices) {
+    std::vector<ScalarProperty> properties;
+    for (const ScalarProperty& property : vertices.properties) properties.push_back({property.name});
+    for (const ScalarProperty& property : cells.properties) properties.push_back({property.name, {}, true});
+    return properties;
+}
+
+/// Gives a cell's values to the elements that its `indices` make. The cells' properties are the primitive's last.
+void add_cell_values(const Cells& cells, std::size_t cell, const Indices& indices, Primitive& primitive) {
+    const auto properties = std::span(primitive.properties).last(cells.properties.size());
+    for (std::size_t index = 0; index < properties.size(); ++index) {
+        std::vector<float>& values = properties[index].values;
+        values.insert(values.end(), indices.size() / static_cast<std::size_t>(cells.topology),
+                      cells.properties[index].values[cell]);
+    }
+}
+
+/// For cells that have no colours or texture of their own, and so can use the file's vertices as they are.
 Primitive with_shared_vertices(Cells cells, Primitive primitive) {
     primitive.topology = cells.topology;
     primitive.material = 0;
     const auto list_size = static_cast<std::uint32_t>(cells.topology);
     if (std::ranges::all_of(cells.sizes, [&](std::uint32_t size) { return size == list_size; })) {
         primitive.indices = std::move(cells.corners);
+        std::ranges::move(cells.properties, std::back_inserter(primitive.properties));
         return primitive;
     }
-    for_each_cell(cells, primitive.positions, [&](std::size_t, std::size_t first, const Indices& indices) {
+    std::ranges::move(blank_properties(cells, {}), std::back_inserter(primitive.properties));
+    for_each_cell(cells, primitive.positions, [&](std::size_t cell, std::size_t first, const Indices& indices) {
+        add_cell_values(cells, cell, indices, primitive);
         for (const std::uint32_t index : indices) primitive.indices.push_back(cells.corners[first + index]);
     });
     return primitive;
@@ -39,6 +60,8 @@ Primitive with_shared_vertices(Cells cells, Primitive primitive) {
 void add_corner(const Cells& cells, std::size_t cell, std::size_t corner, const Primitive& vertices, Primitive& part) {
     const std::uint32_t vertex = cells.corners[corner];
     part.positions.push_back(vertices.positions[vertex]);
+    for (std::size_t index = 0; index < vertices.properties.size(); ++index)
+        part.properties[index].values.push_back(vertices.properties[index].values[vertex]);
     if (!vertices.normals.empty()) part.normals.push_back(vertices.normals[vertex]);
     if (!cells.colors.empty() || !vertices.colors.empty()) {
         part.colors.push_back(cells.colors.empty() ? vertices.colors[vertex] : cells.colors[cell]);
@@ -54,6 +77,8 @@ void add_with_own_vertices(const Cells& cells, const Primitive& vertices, std::v
     std::map<std::uint32_t, Primitive> parts;
     for_each_cell(cells, vertices.positions, [&](std::size_t cell, std::size_t first, const Indices& indices) {
         Primitive& part = parts[cells.textures.empty() ? 0 : cells.textures[cell]];
+        if (part.properties.empty()) part.properties = blank_properties(cells, vertices);
+        add_cell_values(cells, cell, indices, part);
         const auto start = static_cast<std::uint32_t>(part.positions.size());
         for (const std::uint32_t index : indices) part.indices.push_back(start + index);
         for (std::size_t corner = 0; corner < cells.sizes[cell]; ++corner)

@@ -14,8 +14,9 @@ struct Cells {
     Indices sizes;    ///< Corners of each cell.
     // Each of these may be empty.
     std::vector<Vec2f> corner_uvs;
-    std::vector<Vec4f> colors;  ///< One a cell.
-    Indices textures;           ///< One a cell: the number of its texture.
+    std::vector<Vec4f> colors;               ///< One a cell.
+    Indices textures;                        ///< One a cell: the number of its texture.
+    std::vector<ScalarProperty> properties;  ///< Each has one value a cell.
 };
 
 struct Contents {

@@ -20,7 +20,7 @@ PolygonGrid::PolygonGrid(std::span<const Polygon> polygons) {
     // As fine as may be, with a few cells for each polygon, and each polygon in a few cells.
     const auto count = static_cast<double>(polygons.size());
     const Vec3d size = extent.size() + 1.0;
-    const double side = std::max(std::sqrt(std::max(size.x * size.y, area) / (2 * count)), spans / (4 * count));
+    const double side = std::max(std::sqrt(std::max(size.x * size.y / 8, area / 2) / count), spans / (4 * count));
     scale_ = 1 / side;
     shift_ = Vec2d{-extent.low.x, -extent.low.y} * scale_;
     columns_ = static_cast<int>(size.x * scale_) + 2;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "vector/polygon.hpp"
 
 namespace tondo {
@@ -11,17 +13,23 @@ public:
 
     const ScreenBox& box(std::size_t polygon) const { return boxes_[polygon]; }
 
-    /// In order, those that may overlap an outline or a segment, whose box is `around`, and whose own box `passes`.
+    /// Those that may overlap an outline or a segment, whose box is `around`, and whose own box `passes`.
     template <class Test>
     std::vector<int> near(std::span<const Vec2d> outline, const ScreenBox& around, const Test& passes) const {
+        // A polygon may be in many of the cells. Its mark says which query of this thread met it last.
+        thread_local std::vector<std::uint64_t> thread_marks;
+        thread_local std::uint64_t queries = 0;
+        if (thread_marks.size() < boxes_.size()) thread_marks.resize(boxes_.size());
+        const std::span marks(thread_marks);
+        const std::uint64_t query = ++queries;
         std::vector<int> found;
         for_each_cell(outline, [&](std::size_t cell) {
             for (const int polygon : std::span(members_).subspan(starts_[cell], starts_[cell + 1] - starts_[cell])) {
-                if (boxes_[polygon].meets(around) && passes(boxes_[polygon])) found.push_back(polygon);
+                if (boxes_[polygon].meets(around) && passes(boxes_[polygon]) &&
+                    std::exchange(marks[polygon], query) != query)
+                    found.push_back(polygon);
             }
         });
-        std::ranges::sort(found);
-        found.erase(std::ranges::unique(found).begin(), found.end());
         return found;
     }
 

@@ -42,18 +42,36 @@ private:
     Verdict judge(int index, const Vec2d& at, const Vec2d& inward) const {
         const int outside = topmost_.at(at - inward);
         const int inside = topmost_.at(at + inward);
-        // The inner half of the stroke may reach across a thin fill, but not off its surface.
-        const bool is_on_surface = inside >= index || (inside != none && lie_together(index, inside, at, at + inward));
-        if (outside < index || !is_on_surface) return Verdict::harmful;
+        // Either half of the stroke may reach across a thin fill to an earlier one, where it must not stand out.
+        const auto is_unseen_on = [&](int other) {
+            return other >= index || (other != none && look_alike(index, other));
+        };
+        if (!is_unseen_on(outside) || !is_unseen_on(inside)) return Verdict::harmful;
+        // An earlier neighbour has a stroke of its own here.
+        if (outside < index && touches(outside, at)) return Verdict::harmful;
         const bool is_covered =
-            inside == outside && area_of(fills_[inside].outline) > 64 && !lie_together(index, inside, at, at);
+            inside == outside && area_of(fills_[inside].outline) > 64 && !lie_together(index, inside, at);
         return is_covered ? Verdict::harmless : Verdict::needed;
     }
 
-    bool lie_together(int fill, int other, const Vec2d& at, const Vec2d& other_at) const {
+    bool look_alike(int fill, int other) const {
+        constexpr int levels_apart = 32;
+        const Vec3<int> difference = convert<int>(fills_[fill].color.xyz()) - convert<int>(fills_[other].color.xyz());
+        return dot(difference, difference) < 3 * square(levels_apart);
+    }
+
+    bool touches(int fill, const Vec2d& at) const {
+        const Outline& outline = fills_[fill].outline;
+        for (std::size_t corner = 0; corner < outline.size(); ++corner) {
+            if (edge_of(outline, corner).at(at) < -1e-3) return false;
+        }
+        return true;
+    }
+
+    bool lie_together(int fill, int other, const Vec2d& at) const {
         constexpr double pixels_apart = 6;
         const double nearness = fills_[fill].nearness.at(at);
-        return std::abs(fills_[other].nearness.at(other_at) - nearness) < nearness * pixels_apart / focal_length_;
+        return std::abs(fills_[other].nearness.at(at) - nearness) < nearness * pixels_apart / focal_length_;
     }
 
     const std::vector<Fill>& fills_;

@@ -98,9 +98,11 @@ DracoMesh decode_draco(const Document& document, Json compression, Json attribut
         for (const draco::PointIndex corner : mesh->face(face)) result.triangles.push_back(corner.value());
     }
     for (const auto& [semantic, id] : compression["attributes"].required().members()) {
-        if (semantic.empty() || is_custom_attribute(semantic) || !attributes[semantic]) continue;
-        result.attributes.try_emplace(semantic, document, attributes[semantic],
-                                      expand_attribute(*mesh, id, document.budget), mesh->num_points());
+        if (semantic.empty() || !attributes[semantic]) continue;
+        read_attribute(semantic, [&] {
+            result.attributes.try_emplace(semantic, document, attributes[semantic],
+                                          expand_attribute(*mesh, id, document.budget), mesh->num_points());
+        });
     }
     return result;
 }

@@ -12,7 +12,7 @@ public:
     VertexReader(Attributes attributes, std::size_t vertex_count, Selection selection)
         : attributes_(std::move(attributes)), selection_(selection) {
         for (auto& [semantic, accessor] : attributes_) {
-            if (accessor.count() != vertex_count) {
+            if (accessor.count() != vertex_count && !is_custom_attribute(semantic)) {
                 accessor.reference().fail("has {} elements, but there are {} vertices", accessor.count(), vertex_count);
             }
             // These are always fractions, and some exporters forget to say so.
@@ -74,6 +74,17 @@ public:
         return influences;
     }
 
+    /// An application's own attributes that have one number a vertex.
+    std::vector<ScalarProperty> properties(std::size_t vertex_count) const {
+        std::vector<ScalarProperty> found;
+        for (const auto& [semantic, accessor] : attributes_) {
+            if (!is_custom_attribute(semantic) || accessor.width() != 1 || accessor.count() != vertex_count) continue;
+            read_attribute(semantic,
+                           [&] { found.push_back({std::string(semantic), accessor.read<float>(selection_)}); });
+        }
+        return found;
+    }
+
 private:
     static std::string joints_name(std::size_t set) { return "JOINTS_" + std::to_string(set); }
     static std::string weights_name(std::size_t set) { return "WEIGHTS_" + std::to_string(set); }
@@ -86,7 +97,7 @@ private:
 
 void add_attributes(const Document& document, Json list, Attributes& attributes) {
     for (const auto& [semantic, reference] : list.members()) {
-        if (!is_custom_attribute(semantic)) attributes.try_emplace(semantic, document, reference);
+        read_attribute(semantic, [&] { attributes.try_emplace(semantic, document, reference); });
     }
 }
 
@@ -98,6 +109,7 @@ void read_vertices(Attributes attributes, std::size_t vertex_count, Selection se
     primitive.colors = vertices.colors(1);
     primitive.uv_sets = vertices.uv_sets();
     primitive.influences = vertices.influences();
+    primitive.properties = vertices.properties(vertex_count);
 }
 
 MorphTarget read_morph_target(Attributes attributes, std::size_t vertex_count, Selection selection,

@@ -11,8 +11,18 @@ namespace tondo::gltf {
 /// By semantic, such as `TEXCOORD_0`.
 using Attributes = std::map<std::string_view, Accessor>;
 
-/// Whether the attribute is one of an application's own, which are not read, whatever their type.
 inline bool is_custom_attribute(std::string_view semantic) { return semantic.starts_with('_'); }
+
+/// Runs `read` for the attribute. One of an application's own is not needed for a picture, so it is left out if that
+/// fails.
+template <class Read>
+void read_attribute(std::string_view semantic, const Read& read) {
+    try {
+        read();
+    } catch (const Error&) {
+        if (!is_custom_attribute(semantic)) throw;
+    }
+}
 
 /// Adds the attributes of `list` that are not there yet.
 void add_attributes(const Document& document, Json list, Attributes& attributes);

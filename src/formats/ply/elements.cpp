@@ -5,6 +5,7 @@
 #include "base/limits.hpp"
 #include "formats/classic_material.hpp"
 #include "formats/ply/colors.hpp"
+#include "formats/ply/scalars.hpp"
 #include "formats/single_mesh.hpp"
 
 namespace tondo::ply {
@@ -44,6 +45,7 @@ void read_vertices(const Element& element, RowReader& rows, Contents& contents) 
     std::vector<Vec3f> normals;
     std::vector<Vec2f> uvs;
     ColorColumns colors(element);
+    ScalarColumns scalars(element, false);
     points.reserve(element.count);
     if (has_normals) normals.reserve(element.count);
     if (has_uvs) uvs.reserve(element.count);
@@ -52,12 +54,14 @@ void read_vertices(const Element& element, RowReader& rows, Contents& contents) 
         if (has_normals) normals.push_back(convert<float>(Vec3d{row.value(*nx), row.value(*ny), row.value(*nz)}));
         if (has_uvs) uvs.push_back(uv_from_bottom(row.value(*u), row.value(*v)));
         colors.add(row);
+        scalars.add(row);
     });
 
     LocalPositions local = localize(points);
     contents.origin = local.origin;
     contents.vertices.positions = std::move(local.positions);
     contents.vertices.colors = colors.take();
+    contents.vertices.properties = scalars.take();
     if (has_uvs) contents.vertices.uv_sets.push_back(std::move(uvs));
     // Programs that have no normals often write zeros.
     if (std::ranges::any_of(normals, [](const Vec3f& normal) { return normal != Vec3f{}; })) {
@@ -80,6 +84,7 @@ Cells read_faces(const Element& element, RowReader& rows, std::size_t vertex_cou
     const auto texture = element.find_value({"texnumber"});
     Cells faces;
     ColorColumns colors(element);
+    ScalarColumns scalars(element, true);
     faces.corners.reserve(3 * element.count);
     faces.sizes.reserve(element.count);
     rows.read(element, [&](const Row& row) {
@@ -95,8 +100,10 @@ Cells read_faces(const Element& element, RowReader& rows, std::size_t vertex_cou
                 static_cast<std::uint32_t>(is_named ? number : static_cast<double>(texture_count)));
         }
         colors.add(row);
+        scalars.add(row);
     });
     faces.colors = colors.take();
+    faces.properties = scalars.take();
     return faces;
 }
 
@@ -129,13 +136,16 @@ Cells read_edges(const Element& element, RowReader& rows, std::size_t vertex_cou
     const auto to = element.find_value({"vertex2"});
     Cells edges{.topology = Topology::lines};
     ColorColumns colors(element);
+    ScalarColumns scalars(element, true);
     rows.read(element, [&](const Row& row) {
         if (!from || !to) return;
         for (const std::size_t end : {*from, *to}) edges.corners.push_back(vertex_index(row.value(end), vertex_count));
         edges.sizes.push_back(2);
         colors.add(row);
+        scalars.add(row);
     });
     edges.colors = colors.take();
+    edges.properties = scalars.take();
     return edges;
 }
 
