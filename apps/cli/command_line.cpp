@@ -16,6 +16,7 @@ constexpr const char* examples = R"(Examples:
   tondo render chair.glb --mode path --ground -o chair.png
   tondo batch models --normalize --sphere 24 -o 'out/{model}/{view:03}.png'
   tondo view chair.glb
+  tondo info chair.glb
   tondo diff before.png after.png --threshold 0.01 -o heat.png
   tondo render part.stl --eye -1,2,3 --sun 1,2,1 --background '#ffffff' -o part.jpg)";
 
@@ -156,6 +157,13 @@ std::optional<Command> parse_command_line(int count, const char* const* argument
                        "Example: tondo probe chair.glb --size 640x480 --point 0,0.4,0 --pixel 320,240\n\n");
     ProbeQuestions questions;
     add_probe_options(probe.app(), questions);
+    SceneCommand info(
+        app, "info", "Prints counts, bounds, materials, animations, cameras and missing files.",
+        models + "; - is standard input.",
+        {"output", "animation", "camera", "batch", "workers", "light", "look", "figures", "ray-tracing", "shaders"},
+        "Example: tondo info chair.obj --json\n\n");
+    bool wants_json = false;
+    info.app().add_flag("--json", wants_json, "Prints JSON in place of text.");
     BakeCommand bake_command;
     const CLI::App& bake = add_bake(app, bake_command);
     DiffCommand diff_command;
@@ -169,7 +177,7 @@ std::optional<Command> parse_command_line(int count, const char* const* argument
     completion.add_option("SHELL", word)->required()->type_name("")->check(CLI::IsMember({"bash", "fish", "zsh"}));
 
     if (count > 1 && std::string_view(arguments[1]) == "__complete") {
-        for (SceneCommand* const command : {&render, &batch, &view, &probe}) command->add_options();
+        for (SceneCommand* const command : {&render, &batch, &view, &probe, &info}) command->add_options();
         for (const std::string& found : completions(app, std::vector<std::string>(arguments + 2, arguments + count)))
             std::cout << found << '\n';
         return std::nullopt;
@@ -192,6 +200,7 @@ std::optional<Command> parse_command_line(int count, const char* const* argument
     if (batch.is_chosen()) return BatchCommand{batch.result()};
     if (view.is_chosen()) return ViewCommand{view.result()};
     if (probe.is_chosen()) return ProbeCommand{probe.result(), questions};
+    if (info.is_chosen()) return InfoCommand{info.result(), wants_json};
     if (!help.parsed() && !completion.parsed())
         throw UsageError("no command: try 'tondo render model.glb -o picture.png'");
     const bool is_completion = completion.parsed();

@@ -23,6 +23,10 @@ struct ProbeCommand : RenderCommand {
     ProbeQuestions questions;
 };
 
+struct InfoCommand : RenderCommand {
+    bool wants_json = false;
+};
+
 struct DiffCommand {
     std::filesystem::path first, second;
     std::filesystem::path heat_map;  ///< Empty for none.
@@ -36,7 +40,8 @@ struct BakeCommand {
     BakeOptions options;
 };
 
-using Command = std::variant<RenderCommand, BatchCommand, ViewCommand, ProbeCommand, DiffCommand, BakeCommand>;
+using Command =
+    std::variant<RenderCommand, BatchCommand, ViewCommand, ProbeCommand, InfoCommand, DiffCommand, BakeCommand>;
 
 /// Empty if the arguments ask only for help, completions or the version, which it prints. Throws `UsageError`.
 std::optional<Command> parse_command_line(int count, const char* const* arguments);

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -6,32 +5,54 @@
 #include <string>
 
 #include "command_line.hpp"
+#include "deadline.hpp"
 #include "hand_over.hpp"
 #include "progress.hpp"
 #include "tondo/batch.hpp"
 #include "tondo/diff.hpp"
 #include "tondo/error.hpp"
+#include "tondo/info.hpp"
 #include "tondo/load.hpp"
 #include "tondo/render_job.hpp"
+#include "tondo/text.hpp"
 
 namespace {
 
 enum ExitStatus : std::uint8_t { done = 0, failed = 1, bad_usage = 2, interrupted = 128 + SIGINT };
 
 /// Messages quote files, whose control characters must not reach a terminal.
-void report(std::string message) {
-    std::ranges::replace_if(message, [](unsigned char letter) { return letter < 0x20 || letter == 0x7F; }, '?');
-    std::fprintf(stderr, "tondo: %s\n", message.c_str());
+void report(const std::string& message) { std::fprintf(stderr, "tondo: %s\n", tondo::inert(message).c_str()); }
+
+void print(const std::string& answer) {
+    if (std::fputs(answer.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
+        throw tondo::Error("the answer could not be written");
+}
+
+/// Before anything is read, since a pipe may never end.
+void start_deadline(const tondo::cli::RenderCommand& command) {
+    for (const tondo::Setting& setting : command.settings) {
+        if (setting.name != "timeout") continue;
+        tondo::Options options;
+        configure(options, {&setting, 1});
+        tondo::cli::set_deadline(options.timeout);
+    }
 }
 
 [[noreturn]] ExitStatus run(const tondo::cli::RenderCommand& command) {
+    start_deadline(command);
     if (tondo::cli::wants_cluster(command.settings, false)) hand_to_cluster("render", command);
     tondo::RenderJob job(command.inputs, command.settings);
-    for (const std::string& warning : job.warnings()) report("warning: " + warning);
+    tondo::cli::set_deadline(job.options().timeout);  // of a scene file
+    std::size_t reported = 0;
+    const auto report_warnings = [&] {
+        while (reported < job.warnings().size()) report("warning: " + job.warnings()[reported++]);
+    };
+    report_warnings();
     {
         tondo::cli::Progress progress;
         job.run([&](double fraction) { return progress.update(fraction); });
     }
+    report_warnings();
     if (tondo::cli::Progress::was_interrupted()) report("interrupted; the picture so far is written");
     if (job.options().stats) std::fprintf(stderr, "%s\n", to_json(job.stats()).c_str());
     // The system frees the scene and ends the thread pool faster than their destructors would.
@@ -39,6 +60,7 @@ void report(std::string message) {
 }
 
 ExitStatus run(const tondo::cli::BatchCommand& command) {
+    start_deadline(command);
     if (tondo::cli::wants_cluster(command.settings, true)) hand_to_cluster("batch", command);
     tondo::cli::Progress progress;
     tondo::Batch batch(command.inputs, command.settings, [&](const std::string& message) {
@@ -55,10 +77,16 @@ ExitStatus run(const tondo::cli::BatchCommand& command) {
 [[noreturn]] ExitStatus run(const tondo::cli::ViewCommand& command) { hand_to_viewer(command); }
 
 ExitStatus run(const tondo::cli::ProbeCommand& command) {
-    const std::string answer = run_probe(tondo::Loader(command.inputs, command.settings), command.questions);
-    if (std::fputs(answer.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
-        throw tondo::Error("the answer could not be written");
+    start_deadline(command);
+    print(run_probe(tondo::Loader(command.inputs, command.settings), command.questions));
     return done;
+}
+
+[[noreturn]] ExitStatus run(const tondo::cli::InfoCommand& command) {
+    start_deadline(command);
+    const tondo::LoadedScene loaded = tondo::Loader(command.inputs, command.settings).load();
+    print(describe(loaded, command.wants_json ? tondo::InfoForm::json : tondo::InfoForm::text));
+    std::_Exit(done);
 }
 
 void check_is_no_input(const std::filesystem::path& output, const std::vector<std::filesystem::path>& inputs) {

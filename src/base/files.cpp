@@ -39,6 +39,8 @@ fs::path follow_links(const fs::path& path) {
     fail_on(path, "write", ELOOP);
 }
 
+std::string path_of_descriptor(int descriptor) { return formatted("/proc/self/fd/{}", descriptor); }
+
 class InputDescriptor {
 public:
     explicit InputDescriptor(const fs::path& path) : number_(open_path(path, O_RDONLY, STDIN_FILENO)) {}
@@ -92,15 +94,24 @@ OutputFile::~OutputFile() {
     if (!partial_.empty()) ::unlink(partial_.c_str());
 }
 
+void OutputFile::choose_partial_name() {
+    std::random_device entropy;
+    partial_ = target_.parent_path() / formatted(".tondo-{:08x}{:08x}", entropy(), entropy());
+}
+
 void OutputFile::open_beside_target() {
     target_ = follow_links(path_);
     std::error_code problem;
     fs::create_directories(target_.parent_path(), problem);
     if (problem) fail_on(path_, "write", problem.value());
 
-    std::random_device entropy;
-    partial_ = target_.parent_path() / formatted(".tondo-{:08x}{:08x}", entropy(), entropy());
-    descriptor_ = ::open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    descriptor_ = ::open(target_.parent_path().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    is_unnamed_ = descriptor_ >= 0 && ::access(path_of_descriptor(descriptor_).c_str(), F_OK) == 0;
+    if (!is_unnamed_) {
+        if (descriptor_ >= 0) ::close(descriptor_);
+        choose_partial_name();
+        descriptor_ = ::open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    }
     struct stat earlier{};
     if (descriptor_ >= 0 && ::stat(target_.c_str(), &earlier) == 0) ::fchmod(descriptor_, earlier.st_mode & 0777);
 }
@@ -114,10 +125,26 @@ void OutputFile::write(std::span<const std::uint8_t> bytes) {
 }
 
 void OutputFile::commit() {
+    const auto link_as = [&](const fs::path& name) {
+        return ::linkat(AT_FDCWD, path_of_descriptor(descriptor_).c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) ==
+               0;
+    };
+    // A link cannot replace an earlier file, as a renaming can.
+    if (is_unnamed_ && !link_as(target_)) {
+        choose_partial_name();
+        if (!link_as(partial_)) fail_on(path_, "write");
+    }
     // Network file systems report a full disk only on closing.
     if (::close(std::exchange(descriptor_, -1)) != 0) fail_on(path_, "write");
     if (!partial_.empty() && ::rename(partial_.c_str(), target_.c_str()) != 0) fail_on(path_, "write");
     partial_.clear();
+}
+
+fs::path real_target(const fs::path& path) {
+    const fs::path target = fs::absolute(follow_links(path));
+    std::error_code problem;
+    const fs::path real = fs::weakly_canonical(target, problem);
+    return problem ? target.lexically_normal() : real;
 }
 
 void write_file(const fs::path& path, std::span<const std::span<const std::uint8_t>> parts) {

@@ -14,7 +14,7 @@ namespace tondo {
 SharedBytes read_file(const std::filesystem::path& path);
 
 /// A file that appears whole, at `commit`, or not at all. Missing folders are made. "-" is standard output; it, pipes
-/// and devices are written directly.
+/// and devices are written directly. Until then it has no name, where the file system allows, so a kill leaves nothing.
 class OutputFile {
 public:
     explicit OutputFile(std::filesystem::path path);
@@ -27,12 +27,17 @@ public:
 
 private:
     void open_beside_target();
+    void choose_partial_name();
 
     std::filesystem::path path_;
     std::filesystem::path target_;
     std::filesystem::path partial_;  ///< Empty if there is none to rename or remove.
+    bool is_unnamed_ = false;
     int descriptor_ = -1;
 };
+
+/// The absolute path that writing to `path` would fill, through any symbolic links.
+std::filesystem::path real_target(const std::filesystem::path& path);
 
 /// Writes `parts` back to back, as one `OutputFile`.
 void write_file(const std::filesystem::path& path, std::span<const std::span<const std::uint8_t>> parts);

@@ -3,10 +3,12 @@
 #include <bit>
 #include <cstdint>
 
+#include "tondo/text.hpp"
+
 namespace tondo {
 namespace {
 
-/// Takes the first letter off `text`.
+/// Takes the first letter off UTF-8 text. A byte that is not part of any is taken to be Latin-1.
 char32_t take_letter(std::string_view& text) {
     const auto byte = [&](std::size_t at) { return static_cast<std::uint8_t>(text[at]); };
     const auto size = static_cast<std::size_t>(std::countl_one(byte(0)));
@@ -20,6 +22,12 @@ char32_t take_letter(std::string_view& text) {
     if (!is_sequence) letter = byte(0);
     text.remove_prefix(is_sequence ? size : 1);
     return letter;
+}
+
+std::u32string letters_of(std::string_view text) {
+    std::u32string letters;
+    while (!text.empty()) letters += take_letter(text);
+    return letters;
 }
 
 char32_t folded_letter(char32_t letter) {
@@ -42,12 +50,6 @@ void append_utf8(char32_t letter, std::string& text) {
     const int more = letter < 0x800 ? 1 : letter < 0x10000 ? 2 : 3;
     text += static_cast<char>(0xFF80 >> more | letter >> (6 * more));
     for (int left = more - 1; left >= 0; --left) text += static_cast<char>(0x80 | (letter >> (6 * left) & 0x3F));
-}
-
-std::u32string letters_of(std::string_view text) {
-    std::u32string letters;
-    while (!text.empty()) letters += take_letter(text);
-    return letters;
 }
 
 SharedBytes as_utf8(SharedBytes file) {

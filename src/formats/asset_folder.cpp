@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
+#include "base/loose_paths.hpp"
 #include "base/unicode.hpp"
 #include "formats/text.hpp"
 
@@ -33,7 +34,7 @@ public:
             // The link to `textures` is not resolved, lest it lead anywhere. Stores such as git-annex link each of a
             // model's files into one other folder, so the folder of the model's real file counts as its own too.
             starts_ = {folder};
-            roots_ = {folder, entry_like(folder.parent_path(), "textures"), resolve_links(model).parent_path()};
+            roots_ = {folder, finder_.entry_like(folder.parent_path(), "textures"), resolve_links(model).parent_path()};
         } else {
             where_ = "may be read for a model from a pipe, outside --asset-root";
         }
@@ -46,37 +47,13 @@ public:
     }
 
 private:
-    /// `folder / name`, as the disk spells it if the name as given is not there.
-    fs::path entry_like(const fs::path& folder, const fs::path& name) const {
-        std::error_code problem;
-        if (fs::exists(folder / name, problem)) return folder / name;
-        const std::scoped_lock lock(listings_lock_);
-        const auto [listing, is_new] = listings_.try_emplace(folder);
-        if (is_new) {
-            for (fs::directory_iterator entry(folder, problem); entry != fs::directory_iterator();
-                 entry.increment(problem)) {
-                // The first by name, since a folder is listed in any order.
-                fs::path& first = listing->second[folded(entry->path().filename().native())];
-                if (first.empty() || entry->path() < first) first = entry->path();
-            }
-        }
-        const auto found = listing->second.find(folded(name.native()));
-        return found == listing->second.end() ? folder / name : found->second;
-    }
-
     std::optional<fs::path> locate(const fs::path& place) const override {
         for (const fs::path& start : starts_) {
-            std::error_code problem;
-            fs::path found = (start / place).lexically_normal();
-            if (!fs::is_regular_file(found, problem)) {
-                for (const fs::path& part : std::exchange(found, {})) {
-                    found = entry_like(found, part);
-                    if (!fs::is_directory(found, problem)) break;
-                }
-            }
-            if (folded(found.native()) != folded((start / place).lexically_normal().native())) continue;
-            if (!fs::is_regular_file(found, problem)) continue;
-            if (std::optional<fs::path> file = resolve_within(found, roots_)) return file;
+            const fs::path file = resolve_links(finder_.file_like((start / place).lexically_normal()).value_or(""));
+            const auto holds = [&](const fs::path& root) {
+                return std::ranges::mismatch(root, file).in1 == root.end();
+            };
+            if (std::ranges::any_of(roots_, holds)) return file;
         }
         return std::nullopt;
     }
@@ -93,8 +70,7 @@ private:
     std::vector<fs::path> starts_, roots_;
     // One message for every cause, so that it does not tell a stranger which files exist elsewhere.
     std::string_view where_ = "in the model's folder, or in a textures folder beside that";
-    mutable std::mutex listings_lock_;
-    mutable std::map<fs::path, std::map<std::string, fs::path>> listings_;
+    LooseFinder finder_;
 };
 
 class ArchiveFolder : public AssetFolder {
@@ -132,21 +108,13 @@ private:
     std::map<std::string, fs::path> by_folded_name_;
 };
 
-std::vector<fs::path> places_for(std::string name) {
-    std::ranges::replace(name, '\\', '/');
-    const fs::path path = name;
+std::vector<fs::path> places_for(const fs::path& path) {
     const fs::path file = path.filename();
     const fs::path last_folder = path.parent_path().filename();
     return {path, last_folder / file, file, "textures" / file, "../textures" / file};
 }
 
 }  // namespace
-
-std::optional<fs::path> resolve_within(const fs::path& path, std::span<const fs::path> roots) {
-    const fs::path real = resolve_links(path);
-    const auto holds = [&](const fs::path& root) { return std::ranges::mismatch(root, real).in1 == root.end(); };
-    return !real.empty() && std::ranges::any_of(roots, holds) ? std::optional(real) : std::nullopt;
-}
 
 std::unique_ptr<AssetFolder> AssetFolder::on_disk(const fs::path& model, const ReadOptions& options,
                                                   MemoryBudget& budget) {
@@ -161,7 +129,7 @@ std::unique_ptr<AssetFolder> AssetFolder::in_archive(std::shared_ptr<const ZipAr
 std::optional<fs::path> AssetFolder::find(std::string_view name) const {
     constexpr std::size_t longest_path = 4096;
     if (name.size() > longest_path || name.find('\0') != std::string_view::npos) return std::nullopt;
-    for (const fs::path& place : places_for(std::string(name))) {
+    for (const fs::path& place : places_for(portable_path(name))) {
         if (std::optional<fs::path> file = locate(place)) return file;
     }
     return std::nullopt;

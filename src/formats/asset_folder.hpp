@@ -55,8 +55,4 @@ private:
     std::set<std::string> missing_;
 };
 
-/// `path` with its links resolved, if it is in or below one of `roots`, which have theirs resolved.
-std::optional<std::filesystem::path> resolve_within(const std::filesystem::path& path,
-                                                    std::span<const std::filesystem::path> roots);
-
 }  // namespace tondo

@@ -1,6 +1,6 @@
 #include "formats/text.hpp"
 
-#include "base/unicode.hpp"
+#include "tondo/text.hpp"
 
 namespace tondo {
 

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "base/fail.hpp"
+#include "base/files.hpp"
 #include "jobs/shots.hpp"
 #include "render/frame_passes.hpp"
 #include "render/names.hpp"
@@ -69,11 +70,10 @@ Outputs::Outputs(const Options& options, std::string model)
 }
 
 void Outputs::check_paths(std::size_t frames, std::size_t views, std::span<const fs::path> inputs) const {
-    const fs::path working_folder = fs::current_path();
     std::unordered_set<std::string> taken;
     const auto claim = [&](const fs::path& path, std::string_view advice) {
         check_is_no_input(path, inputs);
-        if (!taken.insert((working_folder / path).lexically_normal().string()).second) {
+        if (!taken.insert(real_target(path).string()).second) {
             fail<UsageError>("{}: two outputs would be written to it: {}", path.string(), advice);
         }
     };

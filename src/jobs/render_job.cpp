@@ -7,12 +7,14 @@
 #include "base/parallel.hpp"
 #include "base/stats.hpp"
 #include "formats/ply/write_ply.hpp"
+#include "jobs/empty_picture.hpp"
 #include "jobs/json_text.hpp"
 #include "jobs/outputs.hpp"
 #include "jobs/shots.hpp"
 #include "jobs/transforms.hpp"
 #include "jobs/world_mesh.hpp"
 #include "render/frame_passes.hpp"
+#include "render/models.hpp"
 #include "render/option_table.hpp"
 #include "render/output_format.hpp"
 #include "render/staging.hpp"
@@ -27,6 +29,11 @@ namespace fs = std::filesystem;
 std::vector<fs::path> all_inputs(std::vector<fs::path> files, const Options& options) {
     std::ranges::copy(files_named_by(options), std::back_inserter(files));
     return files;
+}
+
+bool frames_scene(const Options& options) {
+    return !options.eye && !options.target && !options.distance && !options.ortho && !options.intrinsics &&
+           options.camera.empty();
 }
 
 void refuse_batch_options(std::span<const Setting> settings) {
@@ -45,6 +52,7 @@ struct RenderJob::State {
     std::vector<Camera> views;
     std::optional<Renderer> renderer;
     std::optional<Shots> shots;
+    std::optional<EmptyPictureCheck> empty_check;  ///< Until it has given a warning.
     std::array<Frame, 2> frames;
     Stats stats;
     ProgressMonitor monitor;
@@ -89,6 +97,8 @@ struct RenderJob::State {
         if (outputs->format() == FileFormat::gif) options.palette.reset();
 
         if (!options.save_mesh.empty()) mesh = world_mesh(loaded.scene, pose_scene(loaded.scene, options.time));
+        // An animation may well begin with nothing in view.
+        if (count.value_or(1) == 1) empty_check.emplace(loaded.scene, options, views.empty() && frames_scene(options));
         renderer.emplace(std::move(loaded.scene), options);
         shots.emplace(*renderer, loaded.options, count, std::move(views));
         outputs->check_paths(shots->frame_count(), shots->view_count(), all_inputs(loaded.files, options));
@@ -109,7 +119,18 @@ struct RenderJob::State {
         });
         // The first picture sets the exposure of all, whichever is rendered first.
         if (!std::exchange(is_metered, true) && picture > 0) renderer->meter(go_to(0));
-        renderer->render(go_to(picture), frame, color_forms_for(outputs->format()));
+        const Camera camera = go_to(picture);
+        renderer->render(camera, frame, color_forms_for(outputs->format()));
+        if (const auto cause = empty_check ? empty_check->cause(frame, camera) : std::nullopt)
+            warn_of_empty(picture, *cause);
+    }
+
+    void warn_of_empty(std::size_t view, const std::string& cause) {
+        const std::string warning = formatted("{}: {} is empty: {}", loaded.files.front().string(),
+                                              picture_count() > 1 ? formatted("view {}", view) : "the picture", cause);
+        if (loaded.options.strict) fail_strictly(warning);
+        warnings.push_back(warning);
+        empty_check.reset();
     }
 
     void open() {

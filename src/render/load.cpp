@@ -74,7 +74,7 @@ LoadedScene load_inputs(std::span<const Input> inputs, const Options& options, b
     if (std::ranges::none_of(scene.nodes, is_drawn)) {
         scene.warnings.push_back(inputs.front().path.string() + ": the scene has no mesh to draw");
     }
-    if (options.strict && !scene.warnings.empty()) fail("{} (an error, with --strict)", scene.warnings.front());
+    if (options.strict && !scene.warnings.empty()) fail_strictly(scene.warnings.front());
     if (options.normalize) fit_unit_box(scene, roots);
     for (const int root : roots) loaded.world_from_file.push_back(scene.nodes[root].matrix);
     loaded.files = reader.files();

@@ -127,6 +127,8 @@ std::optional<ModelFormat> format_of(const ModelSource& source) {
 
 std::string model_name(const fs::path& path) { return path == "-" ? "stdin" : path.stem().string(); }
 
+void fail_strictly(const std::string& warning) { fail("{} (an error, with --strict)", warning); }
+
 ModelReader::ModelReader(const Options& options)
     : options_(read_options_of(options)), most_elements_(options.max_triangles) {}
 

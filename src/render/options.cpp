@@ -61,6 +61,9 @@ void validate(const Options& options) {
         if (std::ranges::count(passes, spell(pass)) == 0)
             fail<UsageError>("--pass: {}", unknown_word("pass", spell(pass), passes));
     }
+    if (std::cmp_greater(options.size.area(), options.max_pixels)) {
+        fail<UsageError>("--size: {} is more than {} pixels (--max-pixels)", spell(options.size), options.max_pixels);
+    }
     if (options.eye && options.target && length(*options.eye - *options.target) == 0) {
         throw UsageError("--eye and --target are the same point");
     }

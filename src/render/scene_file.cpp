@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/loose_paths.hpp"
 #include "render/cameras.hpp"
 #include "render/models.hpp"
 #include "render/option_table.hpp"
@@ -21,6 +22,15 @@ constexpr std::string_view names_of(ShapeType /*type*/) {
     return "sphere|box|plane|disc|cylinder|cone|torus|knot|implicit|parametric";
 }
 
+/// A file that the option reads is sought as a model is.
+Setting setting_of(const OptionEntry& option, const std::string& value, const fs::path& folder) {
+    const bool reads_file = option.form().ends_with("FILE") && fs::path(value).has_extension() &&
+                            option.name != "id_names" && option.name != "records";
+    const fs::path found = reads_file ? LooseFinder().named_in(folder, value) : folder / value;
+    return found == folder / value ? Setting{std::string(option.name), value, folder}
+                                   : Setting{std::string(option.name), found.string()};
+}
+
 /// Sets those of the `wanted` options that the table has, and returns them as they were written.
 std::vector<Setting> read_options(TomlTable& table, std::span<const OptionEntry> wanted, const fs::path& folder,
                                   Options& options) {
@@ -32,7 +42,7 @@ std::vector<Setting> read_options(TomlTable& table, std::span<const OptionEntry>
             if (!option.contradicts(find_option(earlier.name))) continue;
             table.refuse(option.name, "it contradicts '" + earlier.name + "': give one of them");
         }
-        settings.push_back({std::string(option.name), *value, folder});
+        settings.push_back(setting_of(option, *value, folder));
         table.blaming(option.name, [&] {
             option.set(settings.back(), options);
             validate(options);
@@ -98,7 +108,7 @@ public:
     SceneFileReader(TomlTable& root, SceneFile& file) : file_(file), scene_(file.scene), materials_(root, file) {}
 
     void add_model(TomlTable& table) {
-        const fs::path path = file_.path.parent_path() / table.require<fs::path>("file");
+        const fs::path path = LooseFinder().named_in(file_.path.parent_path(), table.require<fs::path>("file"));
         file_.models.push_back({
             .source = {path, table.find<ModelFormat>("format"), table.spell("scene", false).value_or(""),
                        table.spell("variant", false).value_or("")},

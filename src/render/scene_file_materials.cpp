@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/files.hpp"
+#include "base/loose_paths.hpp"
 #include "math/angles.hpp"
 
 namespace tondo {
@@ -149,7 +150,7 @@ int MaterialLibrary::add_material(TomlTable table, const std::string& name) {
 void MaterialLibrary::read_reflectance(TomlTable& table, Material& material) {
     const std::optional<fs::path> name = table.find<fs::path>("reflectance");
     if (!name) return;
-    const fs::path path = file_.path.parent_path() / *name;
+    const fs::path path = LooseFinder().named_in(file_.path.parent_path(), *name);
     table.blaming("reflectance", [&] { material.reflectance = ShaderSource::read(path); });
     if (material.reflectance.text.empty()) table.refuse("reflectance", "the file is empty");
     file_.shaders.push_back(path);
@@ -180,7 +181,7 @@ Texture MaterialLibrary::read_texture(TomlTable& material, std::string_view key)
 }
 
 int MaterialLibrary::add_image(const fs::path& name) {
-    const fs::path path = file_.path.parent_path() / name;
+    const fs::path path = LooseFinder().named_in(file_.path.parent_path(), name);
     const auto index = static_cast<int>(std::ranges::find(file_.textures, path) - file_.textures.begin());
     if (index == std::ssize(file_.textures)) {
         file_.scene.images.push_back({.name = path.string(), .encoded = read_file(path)});

@@ -84,13 +84,17 @@ std::optional<double> start_time(const Options& options) {
     return !options.time && (options.shutter > 0 || !options.animation.empty()) ? 0 : options.time;
 }
 
+double duration_of(const Animation& animation) {
+    double duration = 0;
+    for (const AnimationChannel& channel : animation.channels) {
+        if (!channel.times.empty()) duration = std::max<double>(duration, channel.times.back());
+    }
+    return duration;
+}
+
 double duration_of(const Scene& scene) {
     double duration = 0;
-    for (const Animation& animation : scene.animations) {
-        for (const AnimationChannel& channel : animation.channels) {
-            if (!channel.times.empty()) duration = std::max<double>(duration, channel.times.back());
-        }
-    }
+    for (const Animation& animation : scene.animations) duration = std::max(duration, duration_of(animation));
     return duration;
 }
 

@@ -18,7 +18,8 @@ void choose_animation(Scene& scene, const std::string& choice);
 /// The moment that the options name, or none for the default pose.
 std::optional<double> start_time(const Options& options);
 
-/// The time of the last key of any animation.
+/// The time of the last key: of one animation, or of any.
+double duration_of(const Animation& animation);
 double duration_of(const Scene& scene);
 
 }  // namespace tondo

@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
+#include "base/unicode.hpp"
 #include "render/option_table.hpp"
 
 namespace tondo {
@@ -39,7 +40,7 @@ struct TomlTable::Source {
 };
 
 TomlTable TomlTable::open(const std::filesystem::path& path) {
-    const SharedBytes file = read_file(path);
+    const SharedBytes file = as_utf8(read_file(path));
     try {
         const auto root = std::make_shared<const toml::table>(toml::parse(as_text(file.bytes), path.string()));
         return TomlTable(std::make_shared<Source>(root, root.get()));

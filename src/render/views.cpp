@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/limits.hpp"
+#include "base/unicode.hpp"
 #include "formats/gltf/json.hpp"
 #include "render/cameras.hpp"
 #include "render/values.hpp"
@@ -149,10 +150,10 @@ Views read_list(const Json& list, const Options& options) {
 }  // namespace
 
 Views read_views(const Options& options, ViewSize size) {
-    const SharedBytes file = read_file(options.views);
+    const SharedBytes file = as_utf8(read_file(options.views));
     return within(options.views.string(), [&] {
         const std::string_view text = as_text(file.bytes);
-        const gltf::JsonDocument document(text);
+        const gltf::JsonDocument document(text, options.max_nesting);
         const bool is_object = text[text.find_first_not_of(" \t\r\n")] == '{';
         Views views = is_object ? read_transforms(document.root(), options, size) : read_list(document.root(), options);
         if (views.cameras.empty()) fail("it holds no view");

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "base/child_process.hpp"
 #include "base/fail.hpp"
+#include "base/isolation.hpp"
 #include "base/limits.hpp"
 #include "formats/assimp/convert.hpp"
 #include "formats/assimp/survey.hpp"
@@ -15,6 +15,11 @@
 namespace tondo {
 namespace assimp {
 namespace {
+
+// The last byte of what the child hands back.
+constexpr char imported_mark = 'i';
+constexpr char refused_mark = 'r';
+constexpr char spent_mark = 's';
 
 template <class T>
 T metadata_or(const aiScene& source, const char* key, T fallback) {
@@ -53,16 +58,25 @@ Imported import_apart(const ModelFile& file, const Survey& survey, bool is_fbx) 
     const std::string_view text = survey.rewritten.empty() ? file.text() : survey.rewritten;
     if (text.size() > INT32_MAX) fail("Assimp cannot read more than 2 GiB");
     library();
-    constexpr std::uint64_t least_seconds = 10;
-    const ChildLimits allowed{file.budget().allowed(), least_seconds + 2 * text.size() / limits::mebibyte};
     const Conversion conversion{is_fbx, file.options().nesting, survey.origin};
-    const ChildResult result = run_in_child(allowed, [&] { return import_packed(text, survey, conversion); });
-    using enum ChildResult::End;
-    if (result.end == out_of_memory) file.budget().fail_as_spent();
-    if (result.end == out_of_time) fail("Assimp could not read it in {} seconds", allowed.processor_seconds);
-    if (result.end == crashed) fail("Assimp crashed on it: it is damaged, or has a cycle of nodes");
-    if (result.end == threw) fail("{}", result.bytes);
-    return unpack(result.bytes);
+    const auto work = [&]() -> std::string {
+        try {
+            return import_packed(text, survey, conversion) + imported_mark;
+        } catch (const std::bad_alloc&) {
+            return {spent_mark};
+        } catch (const std::exception& error) {
+            return std::string(error.what()) + refused_mark;
+        }
+    };
+    // Far more than a sound file takes, on a busy machine too.
+    const double seconds = 30 + 4 * static_cast<double>(text.size()) / limits::mebibyte;
+    auto [ending, result] = Isolated(work, {seconds, file.budget().allowed()}).wait();
+    if (ending == Isolated::Ending::timed_out) fail("Assimp hung on it: {}", result);
+    if (ending == Isolated::Ending::crashed)
+        fail("it is damaged or has a cycle of nodes, and crashed Assimp: {}", result);
+    if (result.back() == spent_mark) file.budget().fail_as_spent();
+    if (result.back() == refused_mark) fail("{}", result.substr(0, result.size() - 1));
+    return unpack(result);
 }
 
 /// Vertex colours in these formats often hold masks for a game's shaders, so they show only where nothing else would.

@@ -2,7 +2,7 @@
 
 // What a batch's settings come to. It is the same wherever it is worked out.
 
-#include "jobs/isolation.hpp"
+#include "base/isolation.hpp"
 #include "tondo/batch.hpp"
 
 namespace tondo {

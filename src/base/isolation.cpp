@@ -1,4 +1,4 @@
-#include "jobs/isolation.hpp"
+#include "base/isolation.hpp"
 
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -12,6 +12,7 @@
 #include <cstring>
 #include <fstream>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -94,6 +95,13 @@ std::optional<Isolated::Outcome> Isolated::poll() {
     std::string text = read_result();
     if (WEXITSTATUS(status) == 0 && !text.empty()) return Outcome{Ending::finished, std::move(text)};
     return Outcome{Ending::crashed, formatted("its process ended with status {}", WEXITSTATUS(status))};
+}
+
+Isolated::Outcome Isolated::wait() {
+    while (true) {
+        if (std::optional<Outcome> outcome = poll()) return std::move(*outcome);
+        std::this_thread::sleep_for(std::chrono::microseconds(500));
+    }
 }
 
 std::uint64_t available_memory() {

@@ -33,6 +33,8 @@ public:
 
     /// None while the work goes on. It does not wait, and is not called again once it has given an outcome.
     std::optional<Outcome> poll();
+    /// Polls until there is an outcome.
+    Outcome wait();
     double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
 
 private:
