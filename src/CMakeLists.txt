@@ -52,7 +52,8 @@ tondo_add_folder(trace tondo_prepare)
 target_link_libraries(tondo_trace PUBLIC $<COMPILE_ONLY:embree> $<COMPILE_ONLY:OpenImageDenoise>)
 target_compile_definitions(tondo_trace PUBLIC TONDO_EMBREE_LIBRARY="$<TARGET_SONAME_FILE_NAME:embree>"
                                               TONDO_OIDN_LIBRARY="$<TARGET_SONAME_FILE_NAME:OpenImageDenoise>")
-tondo_add_folder(render tondo_pipeline tondo_vector tondo_trace tondo_formats tomlplusplus::tomlplusplus)
+tondo_add_folder(gpu tondo_trace)
+tondo_add_folder(render tondo_pipeline tondo_vector tondo_gpu tondo_formats tomlplusplus::tomlplusplus)
 tondo_add_folder(jobs tondo_render)
 
 # Reading these is most of the time that a file takes to compile.

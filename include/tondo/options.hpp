@@ -39,6 +39,7 @@ enum class Pass : std::uint8_t {
     camera_normal
 };
 enum class Shading : std::uint8_t { pbr, phong, gouraud, toon, unlit, clay, wireframe };
+enum class Device : std::uint8_t { cpu, cuda };
 enum class PixelFilter : std::uint8_t { box, gaussian };
 enum class ToneCurve : std::uint8_t { neutral, aces, agx, reinhard, none };
 enum class FileFormat : std::uint8_t { png, jpg, webp, exr, npy, rgba, mp4, gif, svg, ply };

@@ -5,10 +5,11 @@
 #include <array>
 #include <cstring>
 
-#include "math/twins.hpp"
+#include "math/gather.hpp"
 
 namespace tondo {
 
+#if TONDO_HAS_VECTORS
 template <class T>
 using VectorOf = xsimd::batch<T>;
 
@@ -61,15 +62,6 @@ TONDO_KERNEL Vec3<T> lane_of(const Vec3<LaneArray<T>>& vectors, int lane) {
     return {vectors.x[lane], vectors.y[lane], vectors.z[lane]};
 }
 
-/// A table that is small enough to be read with a shuffle.
-template <class T>
-using SmallTable = std::array<T, 16>;
-
-template <class T>
-TONDO_KERNEL T look_up(const SmallTable<T>& table, std::int32_t index) {
-    return table[index];
-}
-
 template <class T>
 TONDO_KERNEL VectorOf<T> look_up(const SmallTable<T>& table, Ints index) {
 #if XSIMD_WITH_AVX512F
@@ -89,30 +81,6 @@ template <class T>
 TONDO_KERNEL Twin<VectorOf<T>> look_up(const SmallTable<T>& table, const TwinInts& index) {
     return {look_up(table, index.first), look_up(table, index.second)};
 }
-
-/// Whether a gather's lanes are so often all at one place that it pays to check, or always agree in groups of four.
-enum class Lanes : std::uint8_t { scattered, often_together, in_fours };
-
-/// Where each lane is to read: an unsigned offset in four-byte words. A lane reads four words in a row, and the rows
-/// are transposed, which takes a fraction of the time of four hardware gathers.
-template <IntLane Int, Lanes Hint = Lanes::scattered>
-class Gather;
-
-template <Lanes Hint>
-class Gather<std::int32_t, Hint> {
-public:
-    explicit Gather(std::int32_t offset) : offset_(static_cast<std::uint32_t>(offset)) {}
-
-    Vec4f floats(const void* base) const {
-        Vec4f row;
-        std::memcpy(&row, static_cast<const float*>(base) + offset_, sizeof row);
-        return row;
-    }
-    Vec4<std::int32_t> ints(const void* base) const { return std::bit_cast<Vec4<std::int32_t>>(floats(base)); }
-
-private:
-    std::uint32_t offset_;
-};
 
 template <Lanes Hint>
 class Gather<Ints, Hint> {
@@ -269,5 +237,7 @@ private:
 
     LaneBits lanes_;
 };
+
+#endif
 
 }  // namespace tondo

@@ -19,13 +19,16 @@ struct Pair {
 
 namespace detail {
 
-using Shorts = xsimd::batch<std::int16_t>;
-
 template <class Operation>
 TONDO_KERNEL Pair<std::int32_t> by_halves(Pair<std::int32_t> a, Pair<std::int32_t> b, const Operation& operation) {
     const auto low = [](Pair<std::int32_t> pair) { return std::int32_t{static_cast<std::int16_t>(pair.bits)}; };
     return Pair<std::int32_t>::of(operation(low(a), low(b)), operation(a.high(), b.high()));
 }
+
+TONDO_KERNEL std::int32_t multiply_fractions(std::int32_t a, std::int32_t b) { return (a * b + 0x4000) >> 15; }
+
+#if TONDO_HAS_VECTORS
+using Shorts = xsimd::batch<std::int16_t>;
 
 template <class Half = std::int16_t, class Operation>
 TONDO_KERNEL Pair<Ints> by_halves(Pair<Ints> a, Pair<Ints> b, const Operation& operation) {
@@ -38,8 +41,6 @@ TONDO_KERNEL Pair<TwinInts> by_halves(const Pair<TwinInts>& a, const Pair<TwinIn
     return {{by_halves<Half>(Pair<Ints>{a.bits.first}, Pair<Ints>{b.bits.first}, operation).bits,
              by_halves<Half>(Pair<Ints>{a.bits.second}, Pair<Ints>{b.bits.second}, operation).bits}};
 }
-
-TONDO_KERNEL std::int32_t multiply_fractions(std::int32_t a, std::int32_t b) { return (a * b + 0x4000) >> 15; }
 
 TONDO_KERNEL Shorts multiply_fractions(Shorts a, Shorts b) {
 #if XSIMD_WITH_AVX512BW
@@ -57,6 +58,8 @@ TONDO_KERNEL Shorts multiply_fractions(Shorts a, Shorts b) {
     return Shorts::load_unaligned(products.data());
 #endif
 }
+
+#endif
 
 }  // namespace detail
 
@@ -80,9 +83,12 @@ TONDO_KERNEL Pair<Int> operator*(Pair<Int> a, Pair<Int> b) {
 TONDO_KERNEL Pair<std::int32_t> excess(Pair<std::int32_t> a, Pair<std::int32_t> b) {
     return detail::by_halves(a, b, [](std::int32_t x, std::int32_t y) { return max(x - y, 0); });
 }
+#if TONDO_HAS_VECTORS
 template <IntLane Int>
 TONDO_KERNEL Pair<Int> excess(Pair<Int> a, Pair<Int> b) {
     return detail::by_halves<std::uint16_t>(a, b, [](auto x, auto y) { return xsimd::ssub(x, y); });
 }
+
+#endif
 
 }  // namespace tondo

@@ -9,10 +9,13 @@ namespace tondo {
 
 TONDO_KERNEL std::uint32_t as_unsigned(std::int32_t value) { return static_cast<std::uint32_t>(value); }
 TONDO_KERNEL std::int32_t as_signed(std::uint32_t value) { return static_cast<std::int32_t>(value); }
+#if TONDO_HAS_VECTORS
 TONDO_KERNEL xsimd::batch<std::uint32_t> as_unsigned(Ints value) { return xsimd::bitwise_cast<std::uint32_t>(value); }
 TONDO_KERNEL Ints as_signed(xsimd::batch<std::uint32_t> value) { return xsimd::bitwise_cast<std::int32_t>(value); }
 TONDO_FOR_TWINS(as_unsigned)
 TONDO_FOR_TWINS(as_signed)
+
+#endif
 
 namespace detail {
 
@@ -25,12 +28,16 @@ TONDO_KERNEL Bits avalanche(Bits bits) {
 
 template <class Bits>
 TONDO_KERNEL Bits reversed(Bits bits) {
+#ifdef __CUDA_ARCH__
+    return __brev(bits);
+#else
     const auto swap = [&](int width, std::uint32_t low) { bits = (bits >> width & low) | (bits & low) << width; };
     swap(1, 0x55555555U);
     swap(2, 0x33333333U);
     swap(4, 0x0F0F0F0FU);
     swap(8, 0x00FF00FFU);
     return bits >> 16 | bits << 16;
+#endif
 }
 
 /// Flips each bit by a hash of those below it (Laine and Karras 2011, with Vegdahl's constants).

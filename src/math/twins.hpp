@@ -7,6 +7,7 @@
 
 namespace tondo {
 
+#if TONDO_HAS_VECTORS
 template <class Half>
 struct Twin {
     Half first, second;
@@ -86,5 +87,7 @@ TONDO_KERNEL LaneBits bits_of(const Twin<Half>& mask) {
 
 TONDO_KERNEL TwinInts twin_lane_indices() { return {lane_indices(), lane_indices() + lane_count}; }
 TONDO_KERNEL TwinMask first_twin_lanes(int count) { return as_mask(twin_lane_indices() < count); }
+
+#endif
 
 }  // namespace tondo

@@ -37,6 +37,7 @@ StackStorage::StackStorage(Size size, TexelWords words, bool repeats_u, bool rep
     constexpr std::size_t overread = 4;
     texels_.resize(static_cast<std::size_t>(texel_count) * word_count(words) + overread);
     stack_.texels = texels_.data();
+    stack_.word_total = texels_.size();
 }
 
 Size StackStorage::level_size(int level) const {

@@ -19,6 +19,7 @@ constexpr std::string_view names_of(Pass /*type*/) {
     return "color|depth|distance|normal|position|albedo|id|uv|luminance|chromaticity|bright|roughness|metallic|"
            "emission|occlusion|camera_normal";
 }
+constexpr std::string_view names_of(Device /*type*/) { return "cpu|cuda"; }
 constexpr std::string_view names_of(PixelFilter /*type*/) { return "box|gaussian"; }
 constexpr std::string_view names_of(ToneCurve /*type*/) { return "neutral|aces|agx|reinhard|none"; }
 constexpr std::string_view names_of(FileFormat /*type*/) { return "png|jpg|webp|exr|npy|rgba|mp4|gif|svg|ply"; }

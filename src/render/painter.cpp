@@ -72,6 +72,7 @@ void Painter::reconfigure(const Options& before, bool changes_light) {
     if (changes_light || before.exposure != options_.exposure || before.sun.has_value() != options_.sun.has_value())
         exposure_.reset();
     if (!BakedLight::serves(before, options_)) baked_.reset();
+    if (device_tracer_) device_tracer_->forget_pictures();
     if (changes_light) prepared_.forget_environment();
     rasterizer_.reconfigure();
 }
@@ -85,6 +86,7 @@ void Painter::set_time(std::optional<double> time) {
 void Painter::pose(std::span<const Pose> poses, const SceneChanges& changes) {
     const StageTimer timer(stats_, "pose");
     tracer_.reset();
+    device_tracer_.reset();
     baked_.reset();
     ground_.reset();
     rasterizer_.forget_pose();
@@ -129,7 +131,12 @@ Primitive Painter::solution(const Camera& camera, const ProgressMonitor& monitor
 }
 
 Radiance Painter::trace(const Camera& camera, const Options& options, float exposure, const ProgressMonitor& monitor) {
-    return tracer().render(camera, options, exposure, monitor);
+    if (options_.device == Device::cpu) return tracer().render(camera, options, exposure, monitor);
+    if (!device_tracer_) device_tracer_.emplace(prepared_, stats_);
+    const bool is_expected = &options == &options_ && next_coming_ < coming_.size() && coming_[next_coming_] == camera;
+    if (is_expected) ++next_coming_;
+    return device_tracer_->render(camera, std::span(coming_).subspan(is_expected ? next_coming_ : coming_.size()),
+                                  options, exposure, monitor);
 }
 
 float Painter::exposure(const Camera& camera) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/stats.hpp"
+#include "gpu/device_tracer.hpp"
 #include "realtime/rasterizer.hpp"
 #include "render/baked_light.hpp"
 #include "render/cameras.hpp"
@@ -32,6 +33,11 @@ public:
     /// The vector mode's, as SVG.
     std::string figure(const Camera& camera);
     void meter(const Camera& camera);
+    /// See `Renderer::expect`.
+    void expect(std::span<const Camera> cameras) {
+        coming_.assign(cameras.begin(), cameras.end());
+        next_coming_ = 0;
+    }
     Image<std::uint8_t> whole_mask(const Camera& camera, std::uint32_t object);
 
 private:
@@ -57,6 +63,9 @@ private:
     PreparedScene prepared_;
     Rasterizer rasterizer_{prepared_, options_, stats_};
     std::optional<PathTracer> tracer_;
+    std::optional<gpu::DeviceTracer> device_tracer_;
+    std::vector<Camera> coming_;
+    std::size_t next_coming_ = 0;
     std::optional<BakedLight> baked_;
     std::optional<Ground> ground_;
     std::optional<Bounds> animated_bounds_;

@@ -62,8 +62,8 @@ TONDO_KERNEL void add_solid_glass(const Reflectance<Float>& surface, Float odds,
 }  // namespace detail
 
 template <Lane Float>
-Scattering<Float> scatter_layers(const Reflectance<Float>& surface, const LobeOdds<Float>& odds,
-                                 const Vec3<Float>& to_light, const MaskOf<Float>& highlights) {
+TONDO_SHARED_RARE Scattering<Float> scatter_layers(const Reflectance<Float>& surface, const LobeOdds<Float>& odds,
+                                                   const Vec3<Float>& to_light, const MaskOf<Float>& highlights) {
     using namespace detail;
     const Features features = surface.features;
     const ExtraLobes<Float>& lobes = surface.extra;
@@ -105,8 +105,8 @@ Scattering<Float> scatter_layers(const Reflectance<Float>& surface, const LobeOd
 }
 
 template <Lane Float>
-ScatteringSample<Float> sample_layers(const Reflectance<Float>& surface, const LobeOdds<Float>& odds,
-                                      const Vec2<Float>& numbers, const Float& choice) {
+TONDO_SHARED_RARE ScatteringSample<Float> sample_layers(const Reflectance<Float>& surface, const LobeOdds<Float>& odds,
+                                                        const Vec2<Float>& numbers, const Float& choice) {
     using namespace detail;
     using Condition = MaskOf<Float>;
     const Features features = surface.features;

@@ -3,6 +3,11 @@
 #include <compare>
 #include <cstdint>
 
+// A GPU kernel for plain materials is compiled with this at 0, so that features take none of its registers.
+#ifndef TONDO_HAS_FEATURES
+#define TONDO_HAS_FEATURES 1
+#endif
+
 namespace tondo {
 
 /// What a material has besides a diffuse base and one glossy lobe.
@@ -25,8 +30,8 @@ public:
     constexpr Features(Feature feature) : bits_(1U << static_cast<unsigned>(feature)) {}
 
     /// Whether it has any of `others`.
-    constexpr bool has(Features others) const { return (bits_ & others.bits_) != 0; }
-    constexpr explicit operator bool() const { return bits_ != 0; }
+    constexpr bool has(Features others) const { return TONDO_HAS_FEATURES && (bits_ & others.bits_) != 0; }
+    constexpr explicit operator bool() const { return TONDO_HAS_FEATURES && bits_ != 0; }
     constexpr Features& operator|=(Features others) {
         bits_ |= others.bits_;
         return *this;

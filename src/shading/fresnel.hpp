@@ -37,7 +37,7 @@ TONDO_KERNEL Vec3<Float> refracted(const Vec3<Float>& to_eye, const Vec3<Float>&
 /// The reflectance of a film of index `eta` and `thickness` in nanometres, on a base that would reflect `base` at
 /// normal incidence. Airy's sum is integrated over the spectrum in Fourier space (Belcour and Barla 2017).
 template <Lane Float>
-Vec3<Float> film_reflectance(Float cosine, Float eta, Float thickness, const Vec3<Float>& base) {
+TONDO_SHARED_RARE Vec3<Float> film_reflectance(Float cosine, Float eta, Float thickness, const Vec3<Float>& base) {
     const Float cos_inside = refracted_cosine(cosine, eta);
     const auto schlick = [](Float ratio, Float at) {
         return mix(normal_reflectance(ratio), Float(1), grazing_weight(at));

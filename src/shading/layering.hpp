@@ -47,7 +47,7 @@ TONDO_KERNEL Float stretch_gloss(const ExtraValues<Float>& values, Reflectance<F
 
 /// The film's colour is taken at the eye's angle for every facet, so that each light costs no more.
 template <Lane Float>
-void lay_film(const ExtraValues<Float>& values, Float cos_eye, Fresnel<Float>& fresnel) {
+TONDO_SHARED_RARE void lay_film(const ExtraValues<Float>& values, Float cos_eye, Fresnel<Float>& fresnel) {
     const Vec3<Float> film = film_reflectance(cos_eye, values.film_ior, values.film_thickness, fresnel.normal);
     const Float strength = select(values.film_thickness > 0, values.film, Float(0));
     fresnel = {mix(fresnel.normal, film, strength), mix(fresnel.grazing, film, strength)};
@@ -56,8 +56,8 @@ void lay_film(const ExtraValues<Float>& values, Float cos_eye, Fresnel<Float>& f
 }  // namespace detail
 
 template <Lane Float>
-void lay_extra_lobes(const MaterialPoint<Float>& material, const Float& eta, const AlbedoTables& albedos,
-                     Reflectance<Float>& surface) {
+TONDO_SHARED_RARE void lay_extra_lobes(const MaterialPoint<Float>& material, const Float& eta,
+                                       const AlbedoTables& albedos, Reflectance<Float>& surface) {
     using namespace detail;
     const Features features = surface.features;
     const ExtraValues<Float>& values = material.extra;

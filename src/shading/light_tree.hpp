@@ -72,7 +72,8 @@ struct Angle {
 
 /// The most that the lights of a node send along `-offset`, as a share of what they send along their axes.
 template <Lane Float>
-Float leaving_share(const LightCone<Float>& cone, const Vec3<Float>& offset, const Float& radius2, const Float& gap2) {
+TONDO_SHARED Float leaving_share(const LightCone<Float>& cone, const Vec3<Float>& offset, const Float& radius2,
+                                 const Float& gap2) {
     const Float distance2 = dot(offset, offset) + 1e-18F;
     const Angle<Float> size =
         Angle<Float>::of(select(distance2 > radius2, sqrt(saturate(1 - radius2 / distance2)), Float(-1)));
@@ -137,16 +138,16 @@ TONDO_KERNEL IntOf<Float> descend(const LightTreeData& tree, const Vec3<Float>& 
 
 /// The index of an emitter. `chance` is multiplied by that of choosing it, which is 0 if none can reach the point.
 template <Lane Float>
-IntOf<Float> choose_emitter(const LightTreeData& tree, const Vec3<Float>& position, const Vec3<Float>& normal, Float u,
-                            Float& chance) {
+TONDO_SHARED IntOf<Float> choose_emitter(const LightTreeData& tree, const Vec3<Float>& position,
+                                         const Vec3<Float>& normal, Float u, Float& chance) {
     return detail::descend(tree, position, normal, chance,
                            [&](Float first, IntOf<Float> /*second*/) { return decide(u, first); });
 }
 
 /// The chance that `choose_emitter` takes the emitter of the node `leaf`; 0 where that is `none`.
 template <Lane Float>
-Float emitter_chance(const LightTreeData& tree, const Vec3<Float>& position, const Vec3<Float>& normal,
-                     IntOf<Float> leaf) {
+TONDO_SHARED Float emitter_chance(const LightTreeData& tree, const Vec3<Float>& position, const Vec3<Float>& normal,
+                                  IntOf<Float> leaf) {
     Float chance = select(as_mask(leaf != none), Float(1), Float(0));
     detail::descend(tree, position, normal, chance,
                     [&](Float /*first*/, IntOf<Float> second) { return as_mask(leaf < second); });

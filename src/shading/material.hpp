@@ -50,7 +50,8 @@ TONDO_KERNEL void apply_factors(const MaterialData& material, const SurfacePoint
 }
 
 template <Lane Float>
-void apply_extra_factors(const MaterialData& material, const SurfacePoint<Float>& surface, ExtraValues<Float>& extra) {
+TONDO_SHARED void apply_extra_factors(const MaterialData& material, const SurfacePoint<Float>& surface,
+                                      ExtraValues<Float>& extra) {
     constexpr std::size_t count = sizeof(ExtraValues<float>) / sizeof(float);
     const auto factors = std::bit_cast<std::array<float, count>>(material.extra);
     std::array<Float, count> lanes;
@@ -81,7 +82,7 @@ TONDO_KERNEL void apply_maps(const MaterialData& material, const Lookup& lookup,
 
 /// Each of these maps has a look-up of its own.
 template <Lane Float>
-[[gnu::noinline]] void apply_rare_map(const MaterialData& material, const Lookup& lookup, const Taps<Float>& taps,
+TONDO_SHARED_COLD void apply_rare_map(const MaterialData& material, const Lookup& lookup, const Taps<Float>& taps,
                                       const SurfacePoint<Float>& surface, bool has_tangent,
                                       MaterialPoint<Float>& point) {
     const auto [color, data] = filter_taps(lookup.stack, taps);
@@ -135,8 +136,8 @@ inline constexpr int max_material_vectors = 4;
 
 /// Fills one of `points` for each of `surfaces`. Normal maps are applied only if `has_tangent`.
 template <Lane Float>
-void evaluate_material(const MaterialData& material, std::span<const SurfacePoint<Float>> surfaces, bool has_tangent,
-                       MaterialPoint<Float>* points) {
+TONDO_SHARED void evaluate_material(const MaterialData& material, std::span<const SurfacePoint<Float>> surfaces,
+                                    bool has_tangent, MaterialPoint<Float>* points) {
     const std::size_t count = surfaces.size();
     for (std::size_t at = 0; at < count; ++at) {
         detail::apply_factors(material, surfaces[at], points[at]);
@@ -162,9 +163,11 @@ void evaluate_material(const MaterialData& material, std::span<const SurfacePoin
     }
 }
 
+#if TONDO_HAS_VECTORS
 extern template void evaluate_material(const MaterialData&, std::span<const SurfacePoint<float>>, bool,
                                        MaterialPoint<float>*);
 extern template void evaluate_material(const MaterialData&, std::span<const SurfacePoint<TwinFloats>>, bool,
                                        MaterialPoint<TwinFloats>*);
+#endif
 
 }  // namespace tondo

@@ -55,7 +55,7 @@ struct Lookup {
     Vec2f v_axis{0, 1};
     Vec2f offset{0, 0};
 
-    bool has(Map map) const { return (maps & bit_of(map)) != 0; }
+    constexpr bool has(Map map) const { return (maps & bit_of(map)) != 0; }
 };
 
 /// What `Features` need. They are unspecified for a material that has none.

@@ -96,8 +96,8 @@ TONDO_KERNEL Float lay_gloss(const LobeAlbedo<Float>& lobe, const Fresnel<Float>
 
 /// Fills the lobes of a material that has features. It is defined in layering.hpp.
 template <Lane Float>
-void lay_extra_lobes(const MaterialPoint<Float>& material, const Float& eta, const AlbedoTables& albedos,
-                     Reflectance<Float>& surface);
+TONDO_SHARED_RARE void lay_extra_lobes(const MaterialPoint<Float>& material, const Float& eta,
+                                       const AlbedoTables& albedos, Reflectance<Float>& surface);
 
 /// `eta` is read only for solid glass. It is the index of refraction beyond the surface over that on the eye's side.
 template <Lane Float>

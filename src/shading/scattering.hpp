@@ -65,12 +65,12 @@ TONDO_KERNEL Scattering<Float> weigh(const Scattering<Float>& rough, MaskOf<Floa
 // These two serve materials with features, and are defined in extra_lobes.hpp.
 
 template <Lane Float>
-Scattering<Float> scatter_layers(const Reflectance<Float>& surface, const LobeOdds<Float>& odds,
-                                 const Vec3<Float>& to_light, const MaskOf<Float>& highlights);
+TONDO_SHARED_RARE Scattering<Float> scatter_layers(const Reflectance<Float>& surface, const LobeOdds<Float>& odds,
+                                                   const Vec3<Float>& to_light, const MaskOf<Float>& highlights);
 
 template <Lane Float>
-ScatteringSample<Float> sample_layers(const Reflectance<Float>& surface, const LobeOdds<Float>& odds,
-                                      const Vec2<Float>& numbers, const Float& choice);
+TONDO_SHARED_RARE ScatteringSample<Float> sample_layers(const Reflectance<Float>& surface, const LobeOdds<Float>& odds,
+                                                        const Vec2<Float>& numbers, const Float& choice);
 
 template <Lane Float>
 TONDO_KERNEL LobeOdds<Float> lobe_odds(const Reflectance<Float>& surface) {

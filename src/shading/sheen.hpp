@@ -9,7 +9,7 @@ namespace tondo {
 
 /// Of a white sheen, times the light's cosine.
 template <Lane Float>
-Float sheen_reflectance(Float cos_eye, Float cos_light, Float cos_half, Float roughness) {
+TONDO_SHARED_RARE Float sheen_reflectance(Float cos_eye, Float cos_light, Float cos_half, Float roughness) {
     const Float alpha = square(max(roughness, 0.1F));
     const Float fibres = (2 + 1 / alpha) / (2 * pi) * power(1 - square(cos_half), 0.5F / alpha);
 
@@ -29,6 +29,8 @@ Float sheen_reflectance(Float cos_eye, Float cos_light, Float cos_half, Float ro
     return select(cos_light > 0, fibres / (4 * cos_eye * (1 + lambda(cos_eye) + lambda(cos_light))), Float(0));
 }
 
+#if TONDO_HAS_VECTORS
 extern template TwinFloats sheen_reflectance(TwinFloats, TwinFloats, TwinFloats, TwinFloats);
+#endif
 
 }  // namespace tondo

@@ -31,7 +31,7 @@ struct SkySample {
 };
 
 template <Lane Float>
-SkySample<Float> sample_sky(const EnvironmentData& environment, const SkyTable& table, Vec2<Float> u) {
+TONDO_SHARED SkySample<Float> sample_sky(const EnvironmentData& environment, const SkyTable& table, Vec2<Float> u) {
     using Int = IntOf<Float>;
     Int x = 0;
     Int y = 0;
@@ -57,7 +57,8 @@ SkySample<Float> sample_sky(const EnvironmentData& environment, const SkyTable& 
 
 /// What is seen along `direction`, and the density with which `sample_sky` finds it.
 template <Lane Float>
-SkySample<Float> look_at_sky(const EnvironmentData& environment, const SkyTable& table, const Vec3<Float>& direction) {
+TONDO_SHARED SkySample<Float> look_at_sky(const EnvironmentData& environment, const SkyTable& table,
+                                          const Vec3<Float>& direction) {
     using Int = IntOf<Float>;
     if (environment.panorama == nullptr) return {direction, spread<Float>(environment.tint), 0};
     const Vec3<Float> local = environment.map_from_world.vector(direction);

@@ -28,6 +28,7 @@ struct TextureStack {
     Sampler sampler;
     Size size;
     int level_count = 0;
+    std::size_t word_total = 0;               ///< That may be read.
     SmallTable<std::int32_t> level_starts{};  ///< In texels, of the border's corner.
 };
 
@@ -131,7 +132,7 @@ struct Taps {
 
 /// Follows the stack's sampler. Any coordinates are safe.
 template <Lane Float>
-void find_taps(const TextureStack& stack, const Footprint<Float>& at, Taps<Float>& taps) {
+TONDO_SHARED void find_taps(const TextureStack& stack, const Footprint<Float>& at, Taps<Float>& taps) {
     using Int = IntOf<Float>;
     const Sampler& sampler = stack.sampler;
     const Vec2<Float> uv{detail::wrap(at.uv.x, sampler.wrap_u), detail::wrap(at.uv.y, sampler.wrap_v)};
@@ -161,7 +162,7 @@ void find_taps(const TextureStack& stack, const Footprint<Float>& at, Taps<Float
 
 /// Colours are decoded before they are filtered.
 template <Lane Float>
-Texel<Float> filter_taps(const TextureStack& stack, const Taps<Float>& taps) {
+TONDO_SHARED Texel<Float> filter_taps(const TextureStack& stack, const Taps<Float>& taps) {
     return with_words(stack.words, [&]<TexelWords Words>() {
         WideTexel<Float> texel = filter_quad<Words, Float>(stack, taps.finer);
         if (taps.has_coarser) {
@@ -172,9 +173,11 @@ Texel<Float> filter_taps(const TextureStack& stack, const Taps<Float>& taps) {
     });
 }
 
+#if TONDO_HAS_VECTORS
 extern template void find_taps(const TextureStack&, const Footprint<Floats>&, Taps<Floats>&);
 extern template void find_taps(const TextureStack&, const Footprint<TwinFloats>&, Taps<TwinFloats>&);
 extern template Texel<Floats> filter_taps(const TextureStack&, const Taps<Floats>&);
 extern template Texel<TwinFloats> filter_taps(const TextureStack&, const Taps<TwinFloats>&);
+#endif
 
 }  // namespace tondo

@@ -4,10 +4,9 @@
 //
 // A `Sink` receives the results, each for some lanes:
 //   add(path, radiance, lanes)               light that the path has met
-//   connect(path, connection, use, lanes)    light that it gets unless a shadow ray is blocked
-//   guide(path, albedo, normal, lanes)       what the denoiser is to know
-//   extend(path, lanes)                      a ray to trace
-//   dive(path, albedo, hit, lanes)           the start of a walk below the surface
+//   connect(path, connection, light, lanes)  light that it gets unless a shadow ray is blocked, as `use_of_light`
+//   counts them guide(path, albedo, normal, lanes)       what the denoiser is to know extend(path, lanes) a ray to
+//   trace dive(path, albedo, hit, lanes)           the start of a walk below the surface
 // It may also have `rivals()`, which gives the `Rivals` of a mode that traces from the lights too, or null.
 
 #include "trace/site.hpp"
@@ -31,7 +30,7 @@ TONDO_KERNEL Float clamp_factor(const TraceData& scene, const Vec3<Float>& radia
 
 /// The path's ray, which is not the camera's, has left the scene.
 template <Lane Float, class Sink>
-void escape(const TraceData& scene, const Path<Float>& path, const MaskOf<Float>& lanes, Sink& sink) {
+TONDO_SHARED void escape(const TraceData& scene, const Path<Float>& path, const MaskOf<Float>& lanes, Sink& sink) {
     const SkySample<Float> sky = look_at_sky(scene.environment, scene.sky, path.ray.direction);
     Float rest = 0;
     with_rivals(sink, [&](const auto& rivals) { rest = rivals.at_sky(path, sky.density); });
@@ -54,7 +53,7 @@ template <Lane Float, class Sink>
 class Bounce {
 public:
     /// The site's path and vertex are used up.
-    Bounce(Site<Float>& site, Sink& sink)
+    TONDO_SHARED Bounce(Site<Float>& site, Sink& sink)
         : site_(site),
           scene_(site.scene),
           path_(site.path),
@@ -62,7 +61,7 @@ public:
           odds_(site.outlook.odds),
           sink_(sink) {}
 
-    void run(MaskOf<Float> active) {
+    TONDO_SHARED void run(MaskOf<Float> active) {
         site_.absorb();
         const MaskOf<Float> is_surfacing = path_.has(Flags::is_surfacing);
         if (site_.has(Feature::subsurface)) surface_from_below(is_surfacing);
@@ -82,7 +81,7 @@ private:
     using Int = IntOf<Float>;
     using Flags = Path<Float>;
 
-    void meet_emission(const MaskOf<Float>& active) {
+    TONDO_SHARED void meet_emission(const MaskOf<Float>& active) {
         const Vec3<Float>& emission = site_.vertex.material.emission;
         const MaskOf<Float> lanes = active && largest(emission) > 0;
         if (!any(lanes)) return;
@@ -101,7 +100,7 @@ private:
     }
 
     /// Light that has walked below the surface has its colour already, and leaves as from a white, matte one.
-    void surface_from_below(const MaskOf<Float>& lanes) {
+    TONDO_SHARED void surface_from_below(const MaskOf<Float>& lanes) {
         MaterialPoint<Float>& material = site_.vertex.material;
         ExtraValues<Float>& extra = material.extra;
         material.base_color = select(lanes, splat(Float(1)), material.base_color);
@@ -115,7 +114,7 @@ private:
     }
 
     /// A mirror or clear glass leaves that to what is seen in it.
-    void leave_guides(const MaskOf<Float>& active) {
+    TONDO_SHARED void leave_guides(const MaskOf<Float>& active) {
         const MaskOf<Float> wanted = active && path_.has(Flags::wants_guides);
         if (!any(wanted)) return;
         const MaterialPoint<Float>& material = site_.vertex.material;
@@ -128,7 +127,7 @@ private:
         path_.clear(Flags::wants_guides, lanes);
     }
 
-    void connect_to_lights(const MaskOf<Float>& active) {
+    TONDO_SHARED void connect_to_lights(const MaskOf<Float>& active) {
         for (const LightData& sun : scene_.suns)
             connect(sample_sun(sun, path_.ray.sequence, use_at(Use::sun, site_.step)), Use::sun, active, &sun);
         if (scene_.sky.quads != nullptr) connect(sample_environment(scene_, site_.draw(Use::sky)), Use::sky, active);
@@ -141,8 +140,8 @@ private:
         with_rivals(sink_, [&](auto& rivals) { rivals.meet_light_paths(site_, active, sink_); });
     }
 
-    void connect(const LightSample<Float>& light, Use use, const MaskOf<Float>& active,
-                 const LightData* sun = nullptr) {
+    TONDO_SHARED void connect(const LightSample<Float>& light, Use use, const MaskOf<Float>& active,
+                              const LightData* sun = nullptr) {
         const MaskOf<Float> highlights = light.density == 0 && path_.has(Flags::is_sharp);
         Scattering<Float> scattered = scatter(surface_, odds_, light.to_light, highlights);
         with_rivals(sink_,
@@ -161,10 +160,12 @@ private:
         sink_.connect(
             path_,
             {site_.shadow_ray(light, crosses), scattered.diffuse * carried, scattered.specular * carried, light.end},
-            use_at(use, site_.step), lanes);
+            sun != nullptr ? static_cast<int>(sun - scene_.suns.data())
+                           : static_cast<int>(scene_.suns.size()) + (use == Use::sky ? 0 : 1),
+            lanes);
     }
 
-    Vec3<Float> choose_event(const Scattering<Float>& weight, const MaskOf<Float>& is_event) {
+    TONDO_SHARED Vec3<Float> choose_event(const Scattering<Float>& weight, const MaskOf<Float>& is_event) {
         const Event<Float> event = Event<Float>::choose(weight, site_.draw(Use::event).x);
         const Vec4<Int> next = Gather<Int>(path_.state << 2).ints(scene_.path_states);
         path_.state = select(is_event, select(event.is_diffuse, next.x, next.y), path_.state);
@@ -172,7 +173,7 @@ private:
     }
 
     /// Guides follow only the strongest lobe of glass or a mirror, or they would be as noisy as the picture.
-    MaskOf<Float> is_side_track(const ScatteringSample<Float>& sample) const {
+    TONDO_SHARED MaskOf<Float> is_side_track(const ScatteringSample<Float>& sample) const {
         const MaskOf<Float> is_matte = largest(sample.weight.diffuse) > largest(sample.weight.specular);
         MaskOf<Float> mostly_crosses = odds_.glass > 0.5F;
         if (site_.has(Feature::solid_glass))
@@ -190,7 +191,7 @@ private:
         return min(Float(1), 2 * strength / path_.first_strength);
     }
 
-    void go_on(const MaskOf<Float>& active, const MaskOf<Float>& may_scatter) {
+    TONDO_SHARED void go_on(const MaskOf<Float>& active, const MaskOf<Float>& may_scatter) {
         const ScatteringSample<Float> sample =
             sample_scattering(surface_, odds_, site_.draw(Use::direction), chances_.y);
         const MaskOf<Float> is_event = !sample.is_straight && !sample.dives;

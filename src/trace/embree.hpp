@@ -6,6 +6,7 @@
 
 #include <memory>
 
+#include "base/fail.hpp"
 #include "base/shared_library.hpp"
 
 namespace tondo {
@@ -34,6 +35,10 @@ struct Embree {
     TONDO_IMPORT(rtcSetGeometryUserPrimitiveCount);
     TONDO_IMPORT(rtcSetGeometryUserData);
     TONDO_IMPORT(rtcSetGeometryBoundsFunction);
+    TONDO_IMPORT(rtcNewBVH);
+    TONDO_IMPORT(rtcBuildBVH);
+    TONDO_IMPORT(rtcReleaseBVH);
+    TONDO_IMPORT(rtcThreadLocalAlloc);
     TONDO_IMPORT(rtcIntersect1);
     TONDO_IMPORT(rtcIntersect4);
     TONDO_IMPORT(rtcIntersect8);
@@ -43,6 +48,13 @@ struct Embree {
     TONDO_IMPORT(rtcOccluded16);
     // NOLINTEND(readability-identifier-naming)
 
+    /// Throws if a call on `device` has failed.
+    void check(RTCDevice device) const {
+        const RTCError error = rtcGetDeviceError(device);
+        if (error == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+        if (error != RTC_ERROR_NONE) fail("Embree failed: {}", rtcGetErrorString(error));
+    }
+
     static const Embree& shared() {
         static const Embree embree;
         return embree;
@@ -51,6 +63,7 @@ struct Embree {
 
 struct EmbreeRelease {
     void operator()(RTCDevice device) const { Embree::shared().rtcReleaseDevice(device); }
+    void operator()(RTCBVH tree) const { Embree::shared().rtcReleaseBVH(tree); }
     void operator()(RTCScene scene) const { Embree::shared().rtcReleaseScene(scene); }
     void operator()(RTCGeometry geometry) const { Embree::shared().rtcReleaseGeometry(geometry); }
 };

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "tondo/image.hpp"
-#include "tondo/vector.hpp"
+#include "trace/film_data.hpp"
 
 namespace tondo {
 
@@ -19,52 +19,31 @@ struct Radiance {
 
 class Film {
 public:
-    static constexpr int block_side = 4;
-    static constexpr int block_pixels = block_side * block_side;
-
-    struct Pixel {
-        Vec3f color{};
-        float hits = 0;
-        Vec3f sky{};
-        float squares = 0;  ///< Of each sample's brightness.
-    };
-    struct Guides {
-        Vec3f albedo{}, normal{};
-        float count = 0;
-    };
-    struct Block {
-        Vec2<int> corner;
-        int samples = 0;
-        float brightness = 0;  ///< The mean of the samples that hit something.
-        float noise = 0;       ///< About the error in display values, from 0 to 1.
-    };
     struct Contents {
         bool sky = false;
         bool guides = false;
         int light_paths = 0;
     };
 
-    Film(Size size, const Contents& contents);
+    /// It holds `pictures` of that size, each in a run of blocks of the same length.
+    Film(Size size, const Contents& contents, int pictures = 1);
 
     const Contents& contents() const { return contents_; }
-    /// Neighbours in the list are neighbours in the picture. Pixel i is in block i / `block_pixels`, row by row.
-    std::vector<Block>& blocks() { return blocks_; }
-    Pixel& pixel(std::size_t index) { return pixels_[index]; }
-    Guides& guides(std::size_t index) { return guides_[index]; }
-    Vec3f& light_path(std::size_t index, int pass) { return light_paths_[index * contents_.light_paths + pass]; }
+    /// Neighbours in the list are neighbours in the picture.
+    std::vector<FilmBlock> blocks;
+    /// Block by block. Each pixel has its light paths side by side.
+    Buffer<FilmPixel> pixels;
+    Buffer<FilmGuides> guides;
+    Buffer<Vec3f> light_paths;
 
-    /// Counts `samples` more in the block, whose sums have them.
-    void close_block(int index, int samples, float exposure);
-
-    Radiance develop() const;
+    /// Gives those three their size, and zeros.
+    void clear();
+    Radiance develop(int picture = 0) const;
 
 private:
     Size size_;
     Contents contents_;
-    std::vector<Block> blocks_;
-    std::vector<Pixel> pixels_;
-    std::vector<Guides> guides_;
-    std::vector<Vec3f> light_paths_;
+    std::size_t picture_blocks_;
 };
 
 }  // namespace tondo

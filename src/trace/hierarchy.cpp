@@ -13,13 +13,7 @@ namespace {
 /// Rays are faster without instances, so copies are made of this many triangles, at about 100 bytes each.
 constexpr std::size_t most_copied_triangles = std::size_t{1} << 21;
 
-bool needs_filter(const Part& part) {
-    return part.alpha_mode != AlphaMode::opaque || part.is_lamp || part.material->features.has(Feature::thin_glass);
-}
-
-Vec3f corner_of(const PartKey& key, int element, int corner) {
-    return key.placement.from_mesh.point(key.mesh.vertices[key.mesh.elements[element].xyz()[corner] / 4].xyz());
-}
+bool needs_filter(const Part& part) { return may_let_through(part) || part.is_lamp; }
 
 /// Parts with the same one can share a hierarchy.
 using Prototype = std::pair<const void*, bool>;
@@ -59,12 +53,6 @@ std::map<Prototype, const Part*> choose_prototypes(std::span<const Part> parts) 
 HierarchyBuilder::HierarchyBuilder(std::span<const Part> parts)
     : parts_(parts), device_(embree_.rtcNewDevice(nullptr)) {
     check();
-}
-
-void HierarchyBuilder::check() const {
-    const RTCError error = embree_.rtcGetDeviceError(device_.get());
-    if (error == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
-    if (error != RTC_ERROR_NONE) fail("Embree failed: {}", embree_.rtcGetErrorString(error));
 }
 
 EmbreeOwner<RTCScene> HierarchyBuilder::new_scene() const {
@@ -170,8 +158,7 @@ EmbreeOwner<RTCGeometry> HierarchyBuilder::strokes(const Part& part, const Strok
                                               std::size_t{1} * ends * part.element_count);
     for (int ball = 0; ball < ends * part.element_count; ++ball) {
         const Vec3f center = corner_of(part.keys[0], ball / ends, ball % ends);
-        const float pixel = max(0.F, dot(center, sizes.pixel_size.xyz()) + sizes.pixel_size.w);
-        balls[ball] = {center.x, center.y, center.z, pixel * (is_lines ? sizes.line_radius : sizes.point_radius)};
+        balls[ball] = {center.x, center.y, center.z, sizes.radius_at(center, part.topology)};
     }
     if (is_lines) {
         const std::span starts =

@@ -4,16 +4,9 @@
 
 #include "prepare/view.hpp"
 #include "trace/embree.hpp"
-#include "trace/trace_data.hpp"
+#include "trace/stopping.hpp"
 
 namespace tondo {
-
-/// The radius of a point or a line, which is to keep its size in the picture.
-struct StrokeSizes {
-    Vec4f pixel_size;  ///< A linear function of the position.
-    float point_radius;
-    float line_radius;  ///< Both in pixels.
-};
 
 class HierarchyBuilder {
 public:
@@ -38,7 +31,7 @@ private:
                             int slot = 0) const;
     void attach(RTCScene scene, const EmbreeOwner<RTCGeometry>& geometry, std::size_t id) const;
     void commit(RTCScene scene) const;
-    void check() const;
+    void check() const { embree_.check(device_.get()); }
 
     const Embree& embree_ = Embree::shared();
     std::span<const Part> parts_;

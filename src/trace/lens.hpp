@@ -39,20 +39,24 @@ struct LensData {
         Vec3<Float> pixel{floor(place.x + 0.5F), floor(place.y + 0.5F), 1};
         if (filter == PixelFilter::box) return pixel;
         const auto choose = [&](Float& at, const Float& exact, const Float& choice) {
-            const Vec3<Float> weights = each((Vec3<Float>{-1, 0, 1} + (at - exact)) / Float(gaussian_deviation), [](Float x) { return exponential(-0.5F * square(x)); });
+            const Vec3<Float> weights = each((Vec3<Float>{-1, 0, 1} + (at - exact)) / Float(gaussian_deviation),
+                                             [](Float x) { return exponential(-0.5F * square(x)); });
             const Float sum = weights.x + weights.y + weights.z;
-            at += select(choice * sum < weights.x, Float(-1), select(choice * sum < weights.x + weights.y, Float(0), Float(1)));
+            at += select(choice * sum < weights.x, Float(-1),
+                         select(choice * sum < weights.x + weights.y, Float(0), Float(1)));
             return sum;
         };
-        const Float weight = choose(pixel.x, place.x, u.x) * choose(pixel.y, place.y, u.y) / (2 * pi * square(gaussian_deviation) * (1 - std::exp(-4.5F)));
-        pixel.z = select(square(pixel.x - place.x) + square(pixel.y - place.y) < square(3 * gaussian_deviation), weight, Float(0));
+        const Float weight = choose(pixel.x, place.x, u.x) * choose(pixel.y, place.y, u.y) /
+                             (2 * pi * square(gaussian_deviation) * (1 - std::exp(-4.5F)));
+        pixel.z = select(square(pixel.x - place.x) + square(pixel.y - place.y) < square(3 * gaussian_deviation), weight,
+                         Float(0));
         return pixel;
     }
 };
 
 /// `pixel` is counted from the centre pixel.
 template <Lane Float>
-Ray<Float> camera_ray(const LensData& lens, const Vec2<Float>& pixel, const Sequence<Float>& sequence) {
+TONDO_SHARED Ray<Float> camera_ray(const LensData& lens, const Vec2<Float>& pixel, const Sequence<Float>& sequence) {
     const Vec2<Float> offset = lens.pixel_offset(sequence.pair(use_at(Use::pixel)));
     const Vec3<Float> place{pixel.x + offset.x, pixel.y + offset.y, 1};
     const Vec2<Float> shift = lens.has_aperture ? in_disc(sequence.pair(use_at(Use::lens))) : Vec2<Float>{0, 0};

@@ -23,7 +23,7 @@ struct SunDisc {
     float density;
     Vec3f radiance;
 
-    explicit SunDisc(const LightData& sun)
+    TONDO_SHARED explicit SunDisc(const LightData& sun)
         : density(1 / (2 * pi * sun.radius)), radiance(sun.intensity / (pi * sun.radius * (2 - sun.radius))) {}
 };
 
@@ -87,9 +87,9 @@ TONDO_KERNEL LightSample<Float> sample_triangle(const Emitter<Float>& emitter, c
 
 /// One light of the tree, for the lanes that are `active`. `margin` is that of `position`.
 template <Lane Float>
-LightSample<Float> sample_emitter(const LightTreeData& tree, const Vec3<Float>& position, const Vec3<Float>& normal,
-                                  const Float& margin, const MaskOf<Float>& active, const Float& choice,
-                                  const Vec2<Float>& u) {
+TONDO_SHARED LightSample<Float> sample_emitter(const LightTreeData& tree, const Vec3<Float>& position,
+                                               const Vec3<Float>& normal, const Float& margin,
+                                               const MaskOf<Float>& active, const Float& choice, const Vec2<Float>& u) {
     Float chance = select(active, Float(1), Float(0));
     const IntOf<Float> index = choose_emitter(tree, position, normal, choice, chance);
     const Emitter<Float> emitter = fetch<Emitter, Float>(tree.emitters, index);

@@ -39,7 +39,7 @@ struct MediumStack {
 
 /// What is left of light after `distance` in a medium, by the law of Beer and Lambert.
 template <Lane Float>
-Vec3<Float> attenuation(const TraceData& scene, const IntOf<Float>& medium, const Float& distance) {
+TONDO_SHARED Vec3<Float> attenuation(const TraceData& scene, const IntOf<Float>& medium, const Float& distance) {
     if (all(medium == 0)) return {1, 1, 1};
     return each(fetch<Medium, Float>(scene.media, medium).absorption * -distance, exponential<Float>);
 }

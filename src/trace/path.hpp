@@ -24,6 +24,15 @@ enum class Use : std::uint8_t {
 
 constexpr int use_at(Use use, int step = 0) { return step * static_cast<int>(Use::count) + static_cast<int>(use); }
 
+/// A bounce connects to each sun, then to the sky, and then to the light tree. Any further lights are a mode's own.
+constexpr Use use_of_light(const TraceData& scene, int light) {
+    const int after_suns = light - static_cast<int>(scene.suns.size());
+    return after_suns < 0 ? Use::sun : after_suns == 0 ? Use::sky : after_suns == 1 ? Use::emitter : Use::walk;
+}
+
+/// Passing through thin glass and diving are not bounces, so a path needs a limit of its own.
+inline constexpr int most_extra_steps = 256;
+
 /// What a path knows of the other ways to make it, in the modes that also trace from the lights. Each is a sum of
 /// squared ratios of their densities to its own, less the factors that are not known yet (Georgiev 2012).
 template <Lane Float>
@@ -54,6 +63,18 @@ struct Path {
     Vec3<Float> last_normal;  ///< What the light tree was given where the ray started.
     MediumStack<Float> media;
     Rivalry<Float> rivalry;
+
+    /// The path of a camera's ray.
+    TONDO_KERNEL static Path start(const Ray<Float>& first, const Float& pixel_brightness, const Int& sample,
+                                   bool has_guides) {
+        return {first, {1, 1, 1}, 0, pixel_brightness, 1, sample, 0, is_sharp | (has_guides ? wants_guides : 0),
+                0,     {0, 0, 0}};
+    }
+
+    /// Traversal takes rays on trust.
+    TONDO_KERNEL MaskOf<Float> is_sound() const {
+        return abs(dot(ray.direction, ray.direction) - 1) < 0.5F && dot(ray.origin, ray.origin) < 1e30F;
+    }
 
     TONDO_KERNEL MaskOf<Float> has(int flag) const { return as_mask((flags & flag) != 0); }
     /// What glass and mirrors do to the colours that the denoiser is told of.

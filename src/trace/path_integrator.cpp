@@ -1,5 +1,6 @@
 #include "base/parallel.hpp"
 #include "trace/integrator.hpp"
+#include "trace/rounds.hpp"
 
 namespace tondo {
 namespace {
@@ -8,10 +9,7 @@ class PathIntegrator : public Integrator {
 public:
     explicit PathIntegrator(const Exposure& exposure) : exposure_(exposure) {}
 
-    /// The first rounds are short, so that there is soon a whole picture and a guess at each pixel's brightness.
-    int begin_round(int done, int most) override {
-        return std::min(done == 0 ? 1 : done == 1 ? 3 : done == 4 ? 12 : done < 64 ? 16 : 32, most);
-    }
+    int begin_round(int done, int most) override { return path_round_size(done, most); }
     void sample(const Job& job, int worker) override {
         workers_.get(worker, exposure_).add_samples(job.blocks, job.samples);
     }

@@ -46,33 +46,14 @@ bool is_back(const RTCFilterFunctionNArguments& found, unsigned index, const Par
     return dot(normal, direction) * (is_instance ? 1 : part.keys[0].placement.handedness) > 0;
 }
 
-bool stops_ray(const Query& query, const Hit<float>& hit, int lane) {
-    const Part& part = query.scene->parts[hit.part];
-    const float presence = presence_at(part, hit);
-    if (presence == 0) return false;
-    if (presence < 1 && !query.blends_exactly) {
-        const Sequence<float> sequence = lane_of<Sequence>(query.rays->sequence, lane);
-        if (sequence.pair(hash(hash(query.use, hit.part), hit.element)).x >= presence) return false;
-    }
-    if (query.tints == nullptr) return true;
-    Vec3f passed = part.material->features.has(Feature::thin_glass)
-                       ? transmittance_at(*query.scene, lane_of<Ray>(*query.rays, lane), hit)
-                       : Vec3f{};
-    if (query.blends_exactly) passed = mix(splat(1.F), passed, presence);
-    Vec3f& tint = query.tints[lane];
-    tint = tint * passed;
-    return largest(tint) <= 0;
-}
-
-/// `is_back()` says whether the ray has met the back of the surface.
 template <class IsBack>
 bool accepts(const Query& query, const Hit<float>& hit, int lane, const IsBack& is_back) {
     const Part& part = query.scene->parts[hit.part];
     if (query.object != 0) return part.object == query.object;
-    const bool hides_back =
-        part.is_lamp || (query.is_from_camera && !part.is_double_sided && part.topology == Topology::triangles);
-    if ((part.is_lamp && query.is_from_camera) || (hides_back && is_back())) return false;
-    return (part.alpha_mode == AlphaMode::opaque && query.tints == nullptr) || stops_ray(query, hit, lane);
+    if (!is_there(part, query.is_from_camera, is_back)) return false;
+    return !may_let_through(part) ||
+           stops_ray(*query.scene, lane_of<Ray>(*query.rays, lane), hit, query.use, query.blends_exactly,
+                     query.tints != nullptr ? &query.tints[lane] : nullptr);
 }
 
 void filter(const RTCFilterFunctionNArguments* found) {

@@ -42,7 +42,7 @@ struct Site {
     }
 
     /// The density with which a light's sample would have found the point that was hit, in `lanes`; else 0.
-    Float emitter_density(const MaskOf<Float>& lanes) const {
+    TONDO_SHARED Float emitter_density(const MaskOf<Float>& lanes) const {
         const MaskOf<Float> has_rival = lanes && path.density > 0 && as_mask(vertex.leaf != none);
         if (!any(has_rival)) return 0;
         const Float chance = emitter_chance(scene.tree, path.ray.origin, path.last_normal,
@@ -77,7 +77,7 @@ struct Site {
     }
 
 private:
-    void meet_volume(bool takes_color) {
+    TONDO_SHARED void meet_volume(bool takes_color) {
         using Flags = Path<Float>;
         const ExtraValues<Float>& extra = vertex.material.extra;
         Float ior = extra.ior;

@@ -9,7 +9,7 @@
 namespace tondo {
 
 /// What each collision must keep for a thick slab to have this colour (van de Hulst's fit).
-inline float single_scattering_albedo(float color) {
+TONDO_KERNEL float single_scattering_albedo(float color) {
     color = saturate(color);
     return saturate(1 - square(4.09712F + 4.20863F * color - sqrt(9.59217F + color * (41.6808F + 17.7126F * color))));
 }
@@ -17,8 +17,8 @@ inline float single_scattering_albedo(float color) {
 /// Follows `path`, whose ray starts below a surface of colour `color`, until it comes out. Its ray then arrives at the
 /// returned hit from outside. `find_exit(ray)` gives the nearest hit on the same object.
 template <class FindExit>
-std::optional<Hit<float>> walk_below_surface(const Vec3f& color, const Vec3f& mean_free_path, int use,
-                                             Path<float>& path, const FindExit& find_exit) {
+TONDO_SHARED std::optional<Hit<float>> walk_below_surface(const Vec3f& color, const Vec3f& mean_free_path, int use,
+                                                          Path<float>& path, const FindExit& find_exit) {
     constexpr int most_collisions = 4096;
     const Vec3f albedo = each(color, single_scattering_albedo);
     const Vec3f extinction = each(mean_free_path, [](float length) { return 1 / max(length, 1e-7F); });

@@ -54,7 +54,7 @@ struct PathState {
 inline constexpr std::int32_t no_events = 1;
 
 /// The automaton's state when it has read such a `history`.
-inline std::int32_t state_after(const PathState* states, std::int32_t state, std::int32_t history) {
+TONDO_KERNEL std::int32_t state_after(const PathState* states, std::int32_t state, std::int32_t history) {
     for (; history > no_events; history >>= 1)
         state = (history & 1) != 0 ? states[state].after_specular : states[state].after_diffuse;
     return state;

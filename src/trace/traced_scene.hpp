@@ -30,6 +30,7 @@ public:
     Bounds bounds_of(const Part& part) const;
     const Draw& draw_of(const Part& part) const { return *draws_[&part - parts_.data()]; }
     std::span<const Emitter<float>> emitters() const { return {data_.tree.emitters, tree_.leaves().size()}; }
+    std::size_t medium_count() const { return media_.size(); }
     Features features() const { return features_; }
 
     bool has_motion() const { return has_motion_; }

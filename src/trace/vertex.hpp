@@ -44,8 +44,8 @@ TONDO_KERNEL Float depth_below_corners(const Varying<Vec3<Float>>& corners, cons
 }
 
 template <Lane Float>
-Facet<Float> place_at_key(const PartKey& key, const SurfaceNeeds& needs, const Hit<Float>& hit, bool wants_lift,
-                          SurfacePoint<Float>& surface) {
+TONDO_SHARED Facet<Float> place_at_key(const PartKey& key, const SurfaceNeeds& needs, const Hit<Float>& hit,
+                                       bool wants_lift, SurfacePoint<Float>& surface) {
     const Triangle<Float> triangle(key.mesh, hit.element);
     const Varying<Vec4<Float>> positions = triangle.row(0);
     interpolate_surface(key.mesh.layout, key.placement, needs, triangle, positions, {hit.weights, {0, 0}, {0, 0}},
@@ -71,6 +71,16 @@ template <Lane Float>
 Facet<Float> place_on_shape(const Part& part, const SurfaceNeeds& needs, const Hit<Float>& hit,
                             SurfacePoint<Float>& surface);
 
+/// Either of them. A GPU is given only triangles.
+template <Lane Float>
+TONDO_KERNEL Facet<Float> place_on_part(const Part& part, int key, const SurfaceNeeds& needs, const Hit<Float>& hit,
+                                        bool wants_lift, SurfacePoint<Float>& surface) {
+#if TONDO_HAS_VECTORS
+    if (part.shape != nullptr) return place_on_shape(part, needs, hit, surface);
+#endif
+    return place_at_key(part.keys[key], needs, hit, wants_lift, surface);
+}
+
 /// Turns a shading normal as little as lets it mirror the eye above the true surface (Keller et al. 2017).
 template <Lane Float>
 TONDO_KERNEL Vec3<Float> within_reach(const Vec3<Float>& normal, const Vec3<Float>& true_normal,
@@ -85,17 +95,16 @@ TONDO_KERNEL Vec3<Float> within_reach(const Vec3<Float>& normal, const Vec3<Floa
 }  // namespace detail
 
 /// The stretch between two keys that a time falls in.
-inline int segment_at(const Part& part, float time) {
+TONDO_KERNEL int segment_at(const Part& part, float time) {
     return min(to_int(time * to_float(part.key_count - 1)), max(part.key_count - 2, 0));
 }
 
 /// Fills `surface`, and `vertex` but for its material. Every lane hit `part`, at a time within `segment`.
 template <Lane Float>
-void find_surface(const TraceData& scene, const Part& part, int segment, const Ray<Float>& ray, const Hit<Float>& hit,
-                  SurfacePoint<Float>& surface, Vertex<Float>& vertex) {
-    detail::Facet<Float> facet = part.shape != nullptr ? detail::place_on_shape(part, part.needs, hit, surface)
-                                                       : detail::place_at_key(part.keys[segment], part.needs, hit,
-                                                                              scene.has_sizeless_light, surface);
+TONDO_SHARED void find_surface(const TraceData& scene, const Part& part, int segment, const Ray<Float>& ray,
+                               const Hit<Float>& hit, SurfacePoint<Float>& surface, Vertex<Float>& vertex) {
+    detail::Facet<Float> facet =
+        detail::place_on_part(part, segment, part.needs, hit, scene.has_sizeless_light, surface);
     if (part.key_count > 1) {
         SurfacePoint<Float> later_surface;
         const detail::Facet<Float> later =
@@ -175,38 +184,36 @@ struct Outlook {
 
 // The rest are for one hit at a time, in the middle of a ray's traversal or just after it.
 
-inline Vertex<float> vertex_at(const TraceData& scene, const Ray<float>& ray, const Hit<float>& hit) {
+TONDO_KERNEL void find_vertex(const TraceData& scene, const Ray<float>& ray, const Hit<float>& hit,
+                              Vertex<float>& vertex) {
     const Part& part = scene.parts[hit.part];
     SurfacePoint<float> surface;
-    Vertex<float> vertex;
     find_surface(scene, part, segment_at(part, ray.time), ray, hit, surface, vertex);
     evaluate_material<float>(*part.material, {&surface, 1}, part.needs.tangent, &vertex.material);
     settle_material(part, vertex);
+}
+
+TONDO_SHARED_RARE inline Vertex<float> vertex_at(const TraceData& scene, const Ray<float>& ray, const Hit<float>& hit) {
+    Vertex<float> vertex;
+    find_vertex(scene, ray, hit, vertex);
     return vertex;
 }
 
 /// The chance that the surface is there.
-inline float presence_at(const Part& part, const Hit<float>& hit) {
+TONDO_SHARED_RARE inline float presence_at(const Part& part, const Hit<float>& hit) {
     if (part.alpha_mode == AlphaMode::opaque) return 1;
     SurfacePoint<float> surface;
-    if (part.shape != nullptr) {
-        detail::place_on_shape(part, part.alpha_needs, hit, surface);
-    } else {
-        const PartKey& key = part.keys[0];
-        const Triangle<float> triangle(key.mesh, hit.element);
-        interpolate_surface(key.mesh.layout, key.placement, part.alpha_needs, triangle, triangle.row(0),
-                            {hit.weights, {0, 0}, {0, 0}}, 1.F, surface);
-    }
+    detail::place_on_part(part, 0, part.alpha_needs, hit, false, surface);
     const float alpha = evaluate_alpha(*part.material, surface);
     return part.alpha_mode == AlphaMode::blend ? saturate(alpha) : alpha >= part.material->alpha_cutoff ? 1 : 0;
 }
 
-inline Vec3f emission_at(const TraceData& scene, const Ray<float>& ray, const Hit<float>& hit) {
+TONDO_SHARED_RARE inline Vec3f emission_at(const TraceData& scene, const Ray<float>& ray, const Hit<float>& hit) {
     return vertex_at(scene, ray, hit).material.emission * presence_at(scene.parts[hit.part], hit);
 }
 
 /// What a shadow ray keeps when it goes through thin glass.
-inline Vec3f transmittance_at(const TraceData& scene, const Ray<float>& ray, const Hit<float>& hit) {
+TONDO_SHARED_RARE inline Vec3f transmittance_at(const TraceData& scene, const Ray<float>& ray, const Hit<float>& hit) {
     Vertex<float> vertex = vertex_at(scene, ray, hit);
     Outlook<float> outlook;
     outlook.find(scene, *scene.parts[hit.part].material, vertex, -ray.direction, 1.F);

@@ -3,9 +3,6 @@
 namespace tondo {
 namespace {
 
-/// Passing through thin glass and diving are not bounces, so a path needs a limit of its own.
-constexpr int most_extra_steps = 256;
-
 int arrival_fields(const TraceData& scene, bool has_rivals) {
     const std::size_t end = has_rivals                    ? sizeof(Path<float>)
                             : scene.media != nullptr      ? offsetof(Path<float>, rivalry)
@@ -40,14 +37,11 @@ TwinMask Wave::take(const Hit<TwinFloats>& hit, const Path<TwinFloats>& path, co
 }
 
 TwinMask Wave::extend(const Path<TwinFloats>& path, const TwinMask& lanes) {
-    // Embree takes rays on trust.
-    const Ray<TwinFloats>& ray = path.ray;
-    const TwinMask is_sound =
-        lanes && abs(dot(ray.direction, ray.direction) - 1) < 0.5F && dot(ray.origin, ray.origin) < 1e30F;
+    const TwinMask is_sound = lanes && path.is_sound();
     if (!any(is_sound)) return is_sound;
-    return take(
-        rays_.hits(ray, bits_of(is_sound), bits_of(path.has(Path<float>::is_sharp)), use_at(Use::direction, step_)),
-        path, is_sound);
+    return take(rays_.hits(path.ray, bits_of(is_sound), bits_of(path.has(Path<float>::is_sharp)),
+                           use_at(Use::direction, step_)),
+                path, is_sound);
 }
 
 TwinMask Wave::look(const Path<TwinFloats>& path, const TwinMask& lanes) {

@@ -25,12 +25,12 @@ void Wavefront::launch(std::span<const int> blocks, int samples) {
     pixels_.clear();
     starts_.resize(0);
     for (const int index : blocks) {
-        const Film::Block& block = exposure_.film.blocks()[index];
-        for (int pixel = 0; pixel < Film::block_pixels; ++pixel) {
-            pixels_.push_back(static_cast<std::size_t>(index) * Film::block_pixels + pixel);
-            const Vec2<int> at = block.corner + Vec2<int>{pixel % Film::block_side, pixel / Film::block_side};
+        const FilmBlock& block = exposure_.film.blocks[index];
+        for (int pixel = 0; pixel < FilmBlock::pixel_count; ++pixel) {
+            pixels_.push_back(static_cast<std::size_t>(index) * FilmBlock::pixel_count + pixel);
+            const Vec2<int> at = block.pixel_at(pixel);
             const Vec2f place = convert<float>(at - exposure_.center_pixel());
-            const std::int32_t seed = hash(exposure_.seed, exposure_.pixels_sample_alike ? 0 : at.y << 16 | at.x);
+            const std::int32_t seed = pixel_seed(exposure_.seed, exposure_.pixels_sample_alike ? Vec2<int>{} : at);
             for (int first = 0; first < samples; first += twin_lane_count) {
                 starts_.append(
                     {{place.x, place.y}, seed, twin_lane_indices() + (block.samples + first), block.brightness},
@@ -45,17 +45,9 @@ void Wavefront::launch(std::span<const int> blocks, int samples) {
 void Wavefront::launch_vector(int first, int end) {
     Start<TwinFloats> start;
     starts_.load(first, end, start);
-    const int flags = Path<float>::is_sharp | (exposure_.film.contents().guides ? Path<float>::wants_guides : 0);
-    look({.ray = camera_ray(exposure_.lens, start.pixel, Sequence<TwinFloats>::at(start.seed, start.index)),
-          .throughput = {1, 1, 1},
-          .density = 0,
-          .brightness = start.brightness,
-          .first_strength = 1,
-          .slot = twin_lane_indices() + first,
-          .depth = 0,
-          .flags = flags,
-          .state = 0,
-          .last_normal = {0, 0, 0}},
+    const Ray<TwinFloats> ray =
+        camera_ray(exposure_.lens, start.pixel, Sequence<TwinFloats>::at(start.seed, start.index));
+    look(Path<TwinFloats>::start(ray, start.brightness, twin_lane_indices() + first, exposure_.film.contents().guides),
          first_twin_lanes(end - first));
 }
 
@@ -75,7 +67,8 @@ void Wavefront::look(const Path<TwinFloats>& path, const Lanes& lanes) {
 void Wavefront::add_to_passes(int slot, int state, const Vec3f& radiance) {
     if (!std::isfinite(mean_of(radiance))) return;
     for_each_lane(scene_.path_states[state].passes, [&](int pass) {
-        Vec3f& sum = exposure_.film.light_path(pixels_[slot / samples_], pass);
+        Vec3f& sum =
+            exposure_.film.light_paths[pixels_[slot / samples_] * exposure_.film.contents().light_paths + pass];
         sum = sum + radiance;
     });
 }
@@ -98,9 +91,9 @@ TONDO_KERNEL void Wavefront::receive(const Path<TwinFloats>& path, int lane, con
     add_to_passes(slot, state_after(scene_.path_states, state.after_specular, lane_of(history, lane)), specular);
 }
 
-void Wavefront::connect(const Path<TwinFloats>& path, const Connection<TwinFloats>& connection, int use,
+void Wavefront::connect(const Path<TwinFloats>& path, const Connection<TwinFloats>& connection, int light,
                         const Lanes& lanes, const TwinInts& history) {
-    const Rays::Passage passage = wave_.passage(connection, use, lanes);
+    const Rays::Passage passage = wave_.passage(connection, use_at(use_of_light(scene_, light), wave_.step()), lanes);
     for_each_lane(passage.clear, [&](int lane) {
         const Vec3f& tint = passage.tints[lane];
         receive(path, lane, lane_of(connection.diffuse, lane) * tint, lane_of(connection.specular, lane) * tint,
@@ -116,9 +109,8 @@ void Wavefront::gather(const Path<TwinFloats>& path, const Rgb& diffuse, const R
 
 void Wavefront::guide(const Path<TwinFloats>& path, const Rgb& albedo, const Rgb& normal, const Lanes& lanes) {
     for_each_lane(bits_of(lanes), [&](int lane) {
-        Film::Guides& guides = exposure_.film.guides(pixels_[lane_of(path.slot, lane) / samples_]);
-        guides = {guides.albedo + each(lane_of(albedo, lane), saturate<float>), guides.normal + lane_of(normal, lane),
-                  guides.count + 1};
+        exposure_.film.guides[pixels_[lane_of(path.slot, lane) / samples_]].add(
+            FilmGuides::of(lane_of(albedo, lane), lane_of(normal, lane)));
     });
 }
 
@@ -142,17 +134,9 @@ void Wavefront::dive(const Path<TwinFloats>& path, const Rgb& color, const Hit<T
 
 void Wavefront::deliver(int samples) {
     for (std::size_t index = 0; index < pixels_.size(); ++index) {
-        Film::Pixel sum;
-        for (const auto& [radiance, coverage, sky] : std::span(slots_).subspan(index * samples, samples)) {
-            sum.hits += coverage;
-            const float brightness = mean_of(radiance + sky);
-            if (!(brightness < 1e15F)) continue;
-            sum.color = sum.color + radiance;
-            sum.sky = sum.sky + sky;
-            sum.squares += square(brightness);
-        }
-        Film::Pixel& pixel = exposure_.film.pixel(pixels_[index]);
-        pixel = {pixel.color + sum.color, pixel.hits + sum.hits, pixel.sky + sum.sky, pixel.squares + sum.squares};
+        FilmPixel sum;
+        for (const FilmSample& sample : std::span(slots_).subspan(index * samples, samples)) sum.add(sample);
+        exposure_.film.pixels[pixels_[index]].add(sum);
     }
 }
 

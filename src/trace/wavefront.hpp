@@ -39,7 +39,7 @@ public:
     using Rgb = Vec3<TwinFloats>;
     void add(const Path<TwinFloats>& path, const Rgb& radiance, const Lanes& lanes);
     /// `history` is what the light went through before, as `state_after` reads it.
-    void connect(const Path<TwinFloats>& path, const Connection<TwinFloats>& connection, int use, const Lanes& lanes,
+    void connect(const Path<TwinFloats>& path, const Connection<TwinFloats>& connection, int light, const Lanes& lanes,
                  const TwinInts& history = no_events);
     void guide(const Path<TwinFloats>& path, const Rgb& albedo, const Rgb& normal, const Lanes& lanes);
     void extend(const Path<TwinFloats>& path, const Lanes& lanes);
@@ -59,11 +59,6 @@ private:
         IntOf<Float> seed, index;
         Float brightness;
     };
-    struct Sample {
-        Vec3f radiance{};
-        float coverage = 1;
-        Vec3f sky{};
-    };
 
     void launch(std::span<const int> blocks, int samples);
     void launch_vector(int first, int end);
@@ -78,7 +73,7 @@ private:
     Wave wave_;
     int samples_ = 0;
     std::vector<std::size_t> pixels_;  ///< Slot i is a sample of the pixel at i / `samples_`.
-    std::vector<Sample> slots_;
+    std::vector<FilmSample> slots_;
     Columns<Start> starts_{Wave::capacity};
 };
 

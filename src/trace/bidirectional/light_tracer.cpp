@@ -173,9 +173,9 @@ void LightTracer::show(const Site<TwinFloats>& site, const LightVertex<TwinFloat
         exposure.lens.keys[0], vertex.position,
         exposure.lens.has_aperture ? in_disc(site.draw(Use::emitter_point)) : Vec2<TwinFloats>{0, 0});
     const Vec3<TwinFloats> pixel = exposure.lens.choose_pixel(sighting.pixel, site.draw(Use::emitter));
-const TwinFloats x = pixel.x + exposure.center_pixel().x;
-const TwinFloats y = pixel.y + exposure.center_pixel().y;
-const TwinMask is_seen =
+    const TwinFloats x = pixel.x + exposure.center_pixel().x;
+    const TwinFloats y = pixel.y + exposure.center_pixel().y;
+    const TwinMask is_seen =
         active && sighting.density > 0 && x >= 0 && y >= 0 && x < exposure.size.width && y < exposure.size.height;
     if (!any(is_seen)) return;
 

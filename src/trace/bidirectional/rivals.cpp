@@ -139,7 +139,7 @@ void Rivals::join(const Site<TwinFloats>& site, const TwinMask& active, Wavefron
     const Vec3<TwinFloats> run = far.beside(far_height < 0) - origin;
     const Ray<TwinFloats> ray{origin, 0, unit(run), sqrt(dot(run, run)) * 0.9999F, path.ray.time, path.ray.sequence};
     sink.connect(path, {ray, scattered.diffuse * carried, scattered.specular * carried, {none}},
-                 use_at(Use::walk, site.step), lanes, light.history);
+                 static_cast<int>(scene_.suns.size()) + 2, lanes, light.history);
 }
 
 void Rivals::merge(const Site<TwinFloats>& site, const TwinMask& active, Wavefront& sink) {

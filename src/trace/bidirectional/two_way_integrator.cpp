@@ -54,7 +54,7 @@ public:
 
     int default_samples() const override { return 32; }
 
-int begin_round(int done, int most) override {
+    int begin_round(int done, int most) override {
         // Paths can meet only if they have the same time and wavelength, so a round has one of each.
         const Vec2f moment = Sequence<float>::at(exposure_.seed, round_count_).pair(0);
         const float time = lens_.has_time ? moment.x : 0;
@@ -70,7 +70,7 @@ int begin_round(int done, int most) override {
     void sample(const Job& job, int index) override {
         Worker& worker = workers_.get(index, round_);
         if (splats_ && !emission_.is_dark()) {
-            const int count = static_cast<int>(job.blocks.size()) * Film::block_pixels * job.samples;
+            const int count = static_cast<int>(job.blocks.size()) * FilmBlock::pixel_count * job.samples;
             worker.light_tracer.send_paths(job.first_path, count, worker.rivals.light_vertices, *splats_);
             worker.rivals.choices = {hash(hash(exposure_.seed, round_count_), job.blocks[0])};
         }

@@ -46,9 +46,10 @@ void Gatherer::launch(const Job& job) {
         // From the smooth surface, or the facets of a round thing would shade each other.
         const Vec3f origin = vertex.beside(false, vertex.lift);
         for (int first = 0; first < job.samples; first += twin_lane_count) {
-            starts_.append({spread<TwinFloats>(origin), spread<TwinFloats>(normal), vertex.margin, job.light.empty() ? 0 : mean_of(job.light[side]), hash(job.seed, side),
-                            twin_lane_indices() + first},
-                           min(job.samples - first, twin_lane_count));
+            starts_.append(
+                {spread<TwinFloats>(origin), spread<TwinFloats>(normal), vertex.margin,
+                 job.light.empty() ? 0 : mean_of(job.light[side]), hash(job.seed, side), twin_lane_indices() + first},
+                min(job.samples - first, twin_lane_count));
         }
     }
     slots_.assign(starts_.size(), {});
@@ -77,7 +78,8 @@ void Gatherer::launch_vector(int first) {
         const TwinFloats lambert = saturate(dot(start.normal, light.to_light)) / pi;
         Vec3<TwinFloats> radiance = light.irradiance * (lambert * share_of(light.density, lambert));
         // A ray that could add little is seldom worth tracing.
-        const TwinFloats chance = min(TwinFloats(1), largest(radiance * light.mean) / (0.1F * start.brightness + 1e-30F));
+        const TwinFloats chance =
+            min(TwinFloats(1), largest(radiance * light.mean) / (0.1F * start.brightness + 1e-30F));
         const TwinMask lanes = active && sequence.pair(use_at(Use::event)).x < chance && largest(radiance) > 0;
         radiance = radiance * select(as_mask(light.end.part == none), light.mean, splat(TwinFloats(1))) / chance;
         if (!any(lanes)) return;

@@ -64,7 +64,7 @@ private:
     struct Start {
         Vec3<Float> origin, normal;
         Float margin;
-Float brightness;  ///< As far as it is known.
+        Float brightness;  ///< As far as it is known.
         IntOf<Float> seed, index;
     };
     struct Sample {

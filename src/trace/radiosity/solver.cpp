@@ -56,7 +56,8 @@ public:
             if (!mesh_.refine([&](int node, int other) { return contrast(node, other); }, options_.patches)) break;
         }
         iterate(options_.bounces - 1);
-        const int samples = options_.spp ? std::min(*options_.spp, Wave::capacity) : samples_for(1e7 / side_count(), 16, 256);
+        const int samples =
+            options_.spp ? std::min(*options_.spp, Wave::capacity) : samples_for(1e7 / side_count(), 16, 256);
         gather_finally(samples);
         for (int pass = 0; pass < (samples < 128 ? 8 : 3); ++pass) smooth(&Gathered::indirect, 3);
         for (int pass = 0; pass < (samples < 128 ? 4 : 1); ++pass) smooth(&Gathered::direct, 1.5F);
@@ -93,9 +94,11 @@ private:
         constexpr float least_size = 1.F / 12;
         const float size = oversize(node, other);
         float excess = 0;
-        for (int back = 0; back < 2 && size > least_size; ++back) { const int a = 2 * node + back; const int b = 2 * other + back;
-// Light that leaks into a model is not worth patches.
-if (back == 1 && gathered_[a].is_buried && gathered_[b].is_buried) continue;
+        for (int back = 0; back < 2 && size > least_size; ++back) {
+            const int a = 2 * node + back;
+            const int b = 2 * other + back;
+            // Light that leaks into a model is not worth patches.
+            if (back == 1 && gathered_[a].is_buried && gathered_[b].is_buried) continue;
 
             const auto variance = [&](int side) {
                 return gathered_[side].direct.variance +

@@ -1,0 +1,123 @@
+#pragma once
+
+// The stages that trace queues of rays. A job is started, given the primitives that its traversal finds, and finished.
+// Without `MayPass`, it leaves out the code for alpha and thin glass.
+
+#include "gpu/queues.hpp"
+#include "gpu/traversal.hpp"
+
+namespace tondo::gpu {
+
+/// What the rays of one path have in common.
+struct Occasion {
+    float time;
+    Sequence<float> sequence;
+    float unused;
+};
+
+/// `path` is the ray's index in `queue`.
+TONDO_KERNEL bool meets_visible(const Launch& launch, const Traversal& ray, const LeafPrimitive& triangle,
+                                const PathQueue& queue, int path, bool is_from_camera, Hit<float>& hit) {
+    return ray.meets_visible(
+        launch.scene, triangle, is_from_camera, [&] { return queue.planes.read<Occasion>(path, 2).time; }, hit);
+}
+
+TONDO_KERNEL Ray<float> ray_of(const Launch& launch, const Vec3f& direction, int path) {
+    const auto occasion = launch.paths.planes.read<Occasion>(path, 2);
+    return {{}, 0, direction, endless, occasion.time, occasion.sequence};
+}
+
+// These take values, so that a caller's stay in its registers.
+
+TONDO_SHARED_RARE inline bool stops_path(const Launch& launch, Vec3f direction, int path, Hit<float> hit) {
+    return stops_ray(launch.scene, ray_of(launch, direction, path), hit,
+                     launch.step == 0 ? 0 : use_at(Use::direction, launch.step - 1), false, nullptr);
+}
+
+/// What is left of a shadow ray.
+TONDO_SHARED_RARE inline Vec3f dim_shadow(const Launch& launch, Vec3f direction, int path, Hit<float> hit) {
+    Vec3f tint{1, 1, 1};
+    stops_ray(launch.scene, ray_of(launch, direction, path), hit,
+              use_at(use_of_light(launch.scene, launch.light), launch.step), false, &tint);
+    return tint;
+}
+
+TONDO_SHARED_RARE inline Vec3f mapped_emission(const Launch& launch, Vec3f direction, int path, int index) {
+    const auto end = launch.shadows.read<HitRow>(index, launch.light * shadow_planes + shadow_end);
+    return emission_at(launch.scene, ray_of(launch, direction, path),
+                       {float_bits(end.distance), end.element, end.weights, 0});
+}
+
+template <bool MayPass>
+struct NearestJob {
+    Traversal ray;
+    int index;
+    std::int32_t part, element;
+    Vec2f weights;
+
+    /// Returns whether there is anything to do.
+    TONDO_KERNEL bool start(const Launch& launch, int path) {
+        const auto [origin, near, direction, far] = launch.paths.planes.read<Segment>(path);
+        index = path;
+        part = none;
+        ray.start(launch.triangles, origin, direction, near, far);
+        // A path that comes out from below a surface has its hit, and no length.
+        return far > 0;
+    }
+
+    TONDO_KERNEL void test(const Launch& launch, const LeafPrimitive& triangle) {
+        Hit<float> hit;
+        if (!meets_visible(launch, ray, triangle, launch.paths, index, launch.step == 0, hit)) return;
+        // Of two at one distance the same one counts, however the tree was built.
+        if (hit.distance == ray.far && (hit.part == part ? hit.element <= element : hit.part < part)) return;
+        if (MayPass && (triangle.flags & LeafPrimitive::may_pass) != 0 &&
+            !stops_path(launch, ray.direction, index, hit))
+            return;
+        part = hit.part, element = hit.element, weights = hit.weights, ray.far = hit.distance;
+    }
+
+    TONDO_KERNEL void finish(const Launch& launch) const {
+        write_hit(launch.paths, index, {part, element, weights, ray.far});
+    }
+};
+
+template <bool MayPass>
+struct ShadowJob {
+    Traversal ray;
+    int index, path;
+    Vec3f tint;
+
+    TONDO_KERNEL bool start(const Launch& launch, int entry) {
+        const auto [origin, source, direction, far] = launch.shadows.read<Segment>(entry, launch.light * shadow_planes);
+        index = entry;
+        path = max(float_bits(source), ~float_bits(source));
+        tint = {1, 1, 1};
+        ray.start(launch.triangles, origin, direction, 0, far);
+        return true;
+    }
+
+    TONDO_KERNEL void test(const Launch& launch, const LeafPrimitive& triangle) {
+        Hit<float> hit;
+        if (!meets_visible(launch, ray, triangle, launch.paths, path, false, hit)) return;
+        tint = MayPass && (triangle.flags & LeafPrimitive::may_pass) != 0
+                   ? tint * dim_shadow(launch, ray.direction, path, hit)
+                   : Vec3f{};
+        if (largest(tint) <= 0) ray.stop();
+    }
+
+    TONDO_KERNEL void finish(const Launch& launch) const {
+        if (largest(tint) <= 0) return;
+        const int plane = launch.light * shadow_planes;
+        const auto [light, slot] = launch.shadows.read<LightRow>(index, plane + 2);
+        Vec3f factor = tint;
+        if (MayPass && launch.shadows.read<LightRow>(index, plane).tag < 0)
+            factor = factor * mapped_emission(launch, ray.direction, path, index);
+        if (launch.passes == 0) return add_light(launch, slot, 0, light * factor);
+        const auto [specular, state] = launch.shadows.read<LightRow>(index, plane + shadow_specular);
+        add_light(launch, slot, 0, (light + specular) * factor);
+        add_to_passes(launch, slot, launch.scene.path_states[state].after_diffuse, light * factor);
+        add_to_passes(launch, slot, launch.scene.path_states[state].after_specular, specular * factor);
+    }
+};
+
+}  // namespace tondo::gpu

@@ -1,0 +1,29 @@
+#pragma once
+
+// A wave's queues on the device, and the order of its stages.
+
+#include "gpu/device.hpp"
+
+namespace tondo::gpu {
+
+class Waves {
+public:
+    /// Points the launch at queues for its scene and passes, which take up to `wanted` paths if the memory allows.
+    void prepare(Launch& launch, Features features, std::size_t wanted);
+    std::size_t capacity() const { return capacity_; }
+
+    /// Adds `samples` more to each pixel of `blocks`, which fit. Returns the count of rays.
+    std::uint64_t run(Launch& launch, std::span<const int> blocks, int samples);
+
+private:
+    Arena memory_;
+    Launch queues_;
+    std::array<int, 3> shape_{};  ///< The planes of a slot, the lights, and whether paths dive.
+    std::size_t capacity_ = 0;
+    std::size_t asked_for_ = 0;
+
+    int* blocks_ = nullptr;
+    std::int32_t* scratch_ = nullptr;
+};
+
+}  // namespace tondo::gpu
