@@ -80,6 +80,7 @@ SharedBytes ZipArchive::read(std::size_t index, const MemoryBudget& budget) cons
         if (entry.encryption_method != ZIP_EM_NONE) fail("it is locked with a password");
         if (entry.comp_size > file_.bytes.size()) fail("it claims to be longer than the archive");
         budget.claim(entry.size);
+        if (entry.size == 0) return SharedBytes::adopt({});
 
         // libdeflate is several times as fast as the zlib behind libzip.
         Buffer<std::uint8_t> bytes =

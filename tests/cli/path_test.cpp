@@ -38,8 +38,9 @@ TEST_F(Command, WritesThePictureSoFarOnCtrlC) {
 
 TEST_F(Command, DiffGivesFiguresAHeatMapAndAStatus) {
     for (const std::string format : {"png", "exr", "npy"}) {
-        ASSERT_THAT(render("--eye 0,0,-9 --target 0,0,-99 --background 0,0,0 -o black." + format), succeeds());
-        ASSERT_THAT(render("--eye 0,0,-9 --target 0,0,-99 --background 1,0,0 -o red." + format), succeeds());
+        ASSERT_THAT(render("--eye 0,0,-9 --target 0,0,-99 --background 0,0,0 -o black." + format),
+                    ends_with(0, "empty"));
+        ASSERT_THAT(render("--eye 0,0,-9 --target 0,0,-99 --background 1,0,0 -o red." + format), ends_with(0, "empty"));
     }
     EXPECT_THAT(run("tondo diff red.exr red.npy"),
                 FieldsAre(0, HasSubstr(R"("psnr": null, "differing_pixels": 0)"), ""));

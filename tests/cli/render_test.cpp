@@ -52,7 +52,7 @@ TEST_F(Command, StreamsTheSameFramesAsItSavesOnAnyThreadCount) {
 
 TEST_F(Command, ReadsStandardInput) {
     EXPECT_EQ(run("cat wing.stl | tondo render - --input-format stl --size 32x24 -o -").output, render("-o -").output);
-    EXPECT_THAT(run("tondo render - -o a.png <wing.stl"), ends_with(2, "--input-format"));
+    EXPECT_THAT(run("echo words | tondo render - -o a.png"), ends_with(1, "cannot tell the format"));
 }
 
 TEST_F(Command, TakesOptionsAndCamerasFromASceneFile) {
@@ -64,7 +64,7 @@ TEST_F(Command, TakesOptionsAndCamerasFromASceneFile) {
     ASSERT_THAT(run("tondo render scenes/a.toml"), succeeds());
     EXPECT_EQ(picture("a0.png").at(0, 0)[3], 255);
     EXPECT_FALSE(exists("a1.png"));
-    ASSERT_THAT(run("tondo render scenes/a.toml --camera all --size 4x2"), succeeds());
+    ASSERT_THAT(run("tondo render scenes/a.toml --camera all --size 4x2"), ends_with(0, "view 1 is empty"));
     EXPECT_EQ(picture("a1.png").size, (Size{4, 2}));
     EXPECT_THAT(run("tondo render scenes/a.toml --camera all -o one.png"), ends_with(2, "{view}"));
 }

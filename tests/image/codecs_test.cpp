@@ -68,7 +68,8 @@ INSTANTIATE_TEST_SUITE_P(Codecs, EveryFormat, testing::Values("png", "jpeg", "lo
 
 TEST(Decode, SaysWhatItCanRead) {
     EXPECT_THAT([] { read_image_header({}); }, fails_with("empty"));
-    EXPECT_THAT([] { read_image_header(bytes_from("GIF89a")); }, fails_with("not a PNG, JPEG, WebP"));
+    EXPECT_THAT([] { read_image_header(bytes_from("<svg>")); }, fails_with("not a PNG, JPEG, WebP"));
+    EXPECT_THAT([] { read_image_header(bytes_from("GIF89a")); }, fails_with("it is a GIF image"));
 }
 
 TEST(Npy, TheHeaderGivesTypeAndShapeAndAlignsTheValues) {

@@ -92,6 +92,32 @@ TEST(Cover, TheWidestPictureIsWatertight) {
     EXPECT_EQ(std::ranges::count(counts, 1), std::ssize(counts));
 }
 
+TEST(Cover, RandomTrianglesCoverThePixelsWhoseCentresTheyHold) {
+    constexpr int side = 80;
+    std::mt19937 random(4);
+    std::uniform_real_distribution<float> any(-1, 1);
+    for (int trial = 0; trial < 100; ++trial) {
+        const float reach = std::exp2(6 + 5 * any(random));
+        const auto corner = [&] { return Vec2f{any(random), any(random)} * reach; };
+        const Corners corners{corner(), corner(), corner()};
+        const std::vector<int> counts = cover_counts({corners}, {side, side}, 1);
+        for (int pixel = 0; pixel < side * side; ++pixel) {
+            std::array<float, 3> distances{};
+            for (int edge = 0; edge < 3; ++edge) {
+                const Vec2f along = corners[(edge + 1) % 3] - corners[edge];
+                const Vec2f to =
+                    Vec2f{to_float(pixel % side - side / 2), to_float(pixel / side - side / 2)} - corners[edge];
+                distances[edge] = (along.x * to.y - along.y * to.x) / std::hypot(along.x, along.y);
+            }
+            const auto [least, most] = std::ranges::minmax(distances);
+            constexpr float snapping = 0.1F;
+            const float clearance = std::max(least, -most);
+            if (std::abs(clearance) < snapping) continue;
+            ASSERT_EQ(counts[pixel], clearance > 0 ? 1 : 0) << "trial " << trial << ", pixel " << pixel;
+        }
+    }
+}
+
 TEST(Cover, ATriangleCoversItsArea) {
     const std::vector<int> counts = cover_counts({{{{-20.3F, -10.1F}, {19.7F, -10.1F}, {3, 19.9F}}}}, {64, 64}, 16);
     EXPECT_NEAR(static_cast<double>(std::ranges::count(counts, 1)) / 16, 40 * 30 / 2.0, 2);

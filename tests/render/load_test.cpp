@@ -51,10 +51,11 @@ TEST_F(Loading, NormalisesAllInputsTogetherAndRecordsHow) {
     EXPECT_THAT(parts_of(loaded.scene), ElementsAre(Pair("wing", 0), Pair("box", 0)));
 }
 
-TEST_F(Loading, TakesTheFormatFromAnOptionOrTheExtension) {
-    const auto upload = scratch.write("upload.bin", test::triangle_stl);
-    EXPECT_THAT([&] { load(upload); }, fails_with("upload.bin: cannot tell the format"));
-    EXPECT_EQ(load(upload, {.input_format = ModelFormat::stl}).meshes.size(), 1U);
+TEST_F(Loading, TakesTheFormatFromAnOptionTheExtensionOrTheContent) {
+    EXPECT_THAT([&] { load(scratch.write("upload.bin", "words")); }, fails_with("upload.bin: cannot tell the format"));
+    EXPECT_EQ(load(scratch.write("upload.bin", test::triangle_stl)).meshes.size(), 1U);
+    EXPECT_EQ(load(scratch.write("upload.ply", test::triangle_stl), {.input_format = ModelFormat::stl}).meshes.size(),
+              1U);
 }
 
 TEST_F(Loading, WarnsOfAnEmptyScene) {
