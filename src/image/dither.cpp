@@ -10,8 +10,12 @@ constexpr int no_index = -1;
 /// Bands of rows are dithered in parallel. Diffusion starts some rows above each, so that no joint shows.
 constexpr int dither_band = 128;
 constexpr int diffusion_run_up = 16;
-/// The share of a pixel's error that is passed on. Without a loss, a colour beyond the palette's would pile it up.
-constexpr float diffused_share = 0.9375F;
+/// How much a change from one pixel to the next counts against an error that would be passed across it.
+constexpr float detail_weight = 2;
+
+/// The share of a pixel's error that is passed on. Without a loss, a colour beyond the palette's would pile it up. Many
+/// colours leave faint bands, which a smaller share hides with less noise.
+float diffused_share(const Palette& palette) { return palette.size() > 64 ? 0.75F : 0.9375F; }
 
 /// Bayer's 8x8 matrix, between 0 and 1.
 TONDO_KERNEL Floats bayer_threshold(Ints x, int y) {
@@ -57,6 +61,7 @@ public:
     /// needs.
     void diffuse(int top, int bottom) const {
         const int width = picture_.size.width;
+        const float share = diffused_share(result_.palette) / 16;
         constexpr int lag = 2 * (lane_count - 1);
         // What the last lane passes down to the first, for each column from `-lag - 2`.
         std::vector<Vec4f> passed(width + 2 * lag + 4);
@@ -64,6 +69,7 @@ public:
             const Ints y = lane_indices() + row;
             const Vec4<Floats> zero{0, 0, 0, 0};
             std::array errors{zero, zero, zero};  // Of the last three steps, the latest first.
+            Vec4<Floats> previous = zero;
             for (int step = 0; step <= width + lag + 1; ++step) {
                 std::array<Vec4f, lane_count + 1> rows{passed[step + lag + 2]};
                 store_rows(&rows[1].x, 4, errors[0] * 3.F + errors[1] * 5.F + errors[2]);
@@ -75,8 +81,13 @@ public:
                 Vec4<Floats> error = zero;
                 Ints index = 0;
                 if (!all(pixels.is_settled)) {
+                    const Vec4<Floats> color = perceptual(pixels.colors);
+                    const Vec4<Floats> owed = (from_above + errors[0] * 7.F) * share;
+                    // Detail hides banding, so an error fades where the picture changes by more than it does.
+                    const Vec4<Floats> change = color - std::exchange(previous, color);
+                    const Floats size = inner(owed, owed);
                     const Vec4<Floats> wanted =
-                        perceptual(pixels.colors) + (from_above + errors[0] * 7.F) * (diffused_share / 16);
+                        color + owed * (size / (size + inner(change, change) * detail_weight + 1e-12F));
                     index = nearest_.to(wanted);
                     error = (wanted - nearest_.point(index)) * select(pixels.is_settled, Floats(0), Floats(1));
                 }

@@ -26,8 +26,8 @@ TONDO_KERNEL T inner(const Vec4<T>& a, const Vec4<T>& b) {
 /// Oklab (Ottosson 2020), times alpha. The cube root gets a toe, without which the darkest levels of a display would
 /// lie far apart, and the two axes of hue count for more, as they do for small differences.
 TONDO_KERNEL Vec4<Floats> perceptual(Ints packed) {
-    constexpr float toe = 0.01F;
-    constexpr float hue_weight = 2;
+    constexpr float toe = 0.003F;
+    constexpr float hue_weight = 1.5F;
     const Vec4<Floats> linear = WideChannels<Ints>::from_srgb(packed).fractions();
     const auto cone = [&](const Vec3f& weights) { return cbrt(dot(linear.xyz(), spread<Floats>(weights)) + toe); };
     const Vec3<Floats> cones{cone({0.4122215F, 0.5363325F, 0.0514460F}), cone({0.2119035F, 0.6806995F, 0.1073970F}),
