@@ -9,6 +9,8 @@ dependencies:
   - numpy=2
   - scipy=1
   - pillow=12
+  - imagemagick=7
+  - librsvg=2
   - trimesh=5
   - moderngl=5
   - mesalib=26

@@ -57,9 +57,10 @@ class Bench:
         stats = subprocess.run([*command, "--aa=16", "--stats", "-o", raster], capture_output=True, check=True).stderr
         measure(["rsvg-convert", svg, "-o", drawn])
         errors = abs(levels_of(drawn) - levels_of(raster))
+        share = (errors.max(axis=2) > VISIBLE_LEVELS).mean()
         print(
             f"{scene.stem:<16}{json.loads(stats)['counts']['elements']:>10,}{seconds:8.2f} s"
-            f"{svg.stat().st_size / 1e6:8.2f} MB{errors.mean():8.2f}{(errors.max(axis=2) > VISIBLE_LEVELS).mean():9.2%}",
+            f"{svg.stat().st_size / 1e6:8.2f} MB{errors.mean():8.2f}{share:9.2%}",
             flush=True,
         )
 
@@ -83,9 +84,8 @@ class Bench:
             seconds = self.seconds(*command)
             after = levels_of(reduced)
             distance = np.linalg.norm(lab_of(after) - lab_of(before), axis=2).mean()
-            print(
-                f"{scene.stem:<16}{name:<20}{seconds:6.2f} s{np.sqrt(((after - before) ** 2).mean()):8.2f}{distance:8.2f}"
-            )
+            error = np.sqrt(((after - before) ** 2).mean())
+            print(f"{scene.stem:<16}{name:<20}{seconds:6.2f} s{error:8.2f}{distance:8.2f}")
 
     def sphere(self, kind: str) -> None:
         scene, depths = self.scene(kind, f"[[shapes]]\n{SPHERES[kind]}"), self.folder / "depth.npy"

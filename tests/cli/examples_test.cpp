@@ -7,7 +7,8 @@ namespace {
 
 TEST_F(Command, SlowEveryExampleGivesAPictureOfItsOwn) {
     std::set<std::string> pictures;
-    for (const char* const folder : {TONDO_SOURCE_DIR "/examples", TONDO_SOURCE_DIR "/examples/looks"}) {
+    for (const char* const folder :
+         {TONDO_SOURCE_DIR "/examples", TONDO_SOURCE_DIR "/examples/looks", TONDO_SOURCE_DIR "/examples/figures"}) {
         for (const auto& entry : std::filesystem::directory_iterator(folder)) {
             const std::filesystem::path& file = entry.path();
             if (file.extension() != ".toml") continue;
