@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -76,6 +77,20 @@ SharedBytes read_file(const fs::path& path) {
     }
     buffer.resize(size);
     return SharedBytes::adopt(std::move(buffer));
+}
+
+SharedBytes map_file(const fs::path& path) {
+    constexpr std::uintmax_t large = 16 << 20;
+    std::error_code not_regular;
+    if (path == "-" || fs::file_size(path, not_regular) < large || not_regular) return read_file(path);
+    const InputDescriptor file(path);
+    struct stat status{};
+    if (!file.is_open() || ::fstat(file.number(), &status) != 0) fail_on(path, "read");
+    const auto size = static_cast<std::size_t>(status.st_size);
+    void* const start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.number(), 0);
+    if (start == MAP_FAILED) return read_file(path);
+    return {std::shared_ptr<void>(start, [size](void* mapping) { ::munmap(mapping, size); }),
+            {static_cast<const std::uint8_t*>(start), size}};
 }
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {

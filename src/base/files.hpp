@@ -13,6 +13,10 @@ namespace tondo {
 /// The whole of a file or pipe; "-" is standard input. Throws `Error` with the path and the cause.
 SharedBytes read_file(const std::filesystem::path& path);
 
+/// The same without a copy, if it is a large regular file. Another program must then not shorten it while the bytes are
+/// in use, or this one is killed.
+SharedBytes map_file(const std::filesystem::path& path);
+
 /// A file that appears whole, at `commit`, or not at all. Missing folders are made. "-" is standard output; it, pipes
 /// and devices are written directly. Until then it has no name, where the file system allows, so a kill leaves nothing.
 class OutputFile {

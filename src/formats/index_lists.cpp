@@ -2,10 +2,12 @@
 
 #include <numeric>
 
+#include "base/large_vectors.hpp"
+
 namespace tondo {
 
 Indices consecutive_indices(std::size_t count, std::uint32_t first) {
-    Indices indices(count);
+    Indices indices = large_vector<std::uint32_t>(count);
     std::iota(indices.begin(), indices.end(), first);
     return indices;
 }

@@ -9,9 +9,19 @@
 #include "scene/validate.hpp"
 
 namespace tondo {
+namespace {
+
+/// A scene keeps the images of a glTF file, so such a file is copied. The others are done with once they are read.
+SharedBytes bytes_of_model(const std::filesystem::path& path) {
+    const std::string extension = extension_of(path);
+    const bool is_mesh = extension == "obj" || extension == "ply" || extension == "stl" || extension == "off";
+    return is_mesh ? map_file(path) : read_file(path);
+}
+
+}  // namespace
 
 ModelFile::ModelFile(const std::filesystem::path& path, const ReadOptions& options)
-    : ModelFile(path, read_file(path), options) {}
+    : ModelFile(path, bytes_of_model(path), options) {}
 
 ModelFile::ModelFile(std::filesystem::path path, SharedBytes bytes, const ReadOptions& options)
     : path_(std::move(path)),

@@ -5,9 +5,11 @@
 #include <cmath>
 
 #include "base/fail.hpp"
+#include "base/large_vectors.hpp"
 #include "base/limits.hpp"
 #include "formats/cells.hpp"
 #include "formats/classic_material.hpp"
+#include "formats/plain_rows.hpp"
 #include "formats/read.hpp"
 #include "formats/single_mesh.hpp"
 #include "formats/text.hpp"
@@ -35,9 +37,11 @@ public:
         Contents contents;
         read_vertices(vertex_count, contents);
         std::array<Cells, 2> cells{Cells{.topology = Topology::triangles}, Cells{.topology = Topology::lines}};
-        cells[0].corners.reserve(3 * face_count);
-        cells[0].sizes.reserve(face_count);
-        for (std::size_t face = 0; face < face_count; ++face) read_face(vertex_count, cells);
+        reserve_large(cells[0].corners, std::min(3 * face_count, file_.size()));
+        reserve_large(cells[0].sizes, face_count);
+        skip_comments();
+        cells[0].sizes.assign(read_triangle_lines(text_, face_count, vertex_count, cells[0].corners), 3);
+        for (std::size_t face = cells[0].sizes.size(); face < face_count; ++face) read_face(vertex_count, cells);
         for (Cells& kind : cells) {
             if (!kind.colors.empty()) kind.colors.resize(kind.sizes.size(), no_color);
             decode_display_colors(kind.colors);
@@ -105,11 +109,16 @@ private:
 
     void read_vertices(std::size_t count, Contents& contents) {
         Primitive& vertices = contents.vertices;
-        Buffer<Vec3d> points(count);
+        PositionList points;
+        points.reserve(count);
+        if (dimensions_ == 3 && !has_weight_ && !has_normals_ && !has_colors_ && !has_uvs_) {
+            skip_comments();
+            read_number_lines(text_, count, 3, [&](std::span<const double> values) { points.add(values); });
+        }
         if (has_uvs_) vertices.uv_sets.emplace_back();
-        for (Vec3d& point : points) {
-            point = {number(), number(), dimensions_ == 3 ? number() : 0};
-            if (has_weight_) point = point / number();
+        while (points.size() < count) {
+            const Vec3d point{number(), number(), dimensions_ == 3 ? number() : 0};
+            points.add(has_weight_ ? point / number() : point);
             if (has_normals_) vertices.normals.push_back(convert<float>(Vec3d{number(), number(), number()}));
             if (!has_colors_ && !has_uvs_) continue;
 
@@ -123,7 +132,7 @@ private:
             if (has_colors_) vertices.colors.push_back(color_of(std::span(rest).first(size)));
         }
         decode_display_colors(vertices.colors);
-        LocalPositions local = localize(points);
+        LocalPositions local = points.take();
         contents.origin = local.origin;
         vertices.positions = std::move(local.positions);
     }

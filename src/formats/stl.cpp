@@ -2,8 +2,10 @@
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
+#include "base/large_vectors.hpp"
 #include "base/parallel.hpp"
 #include "formats/index_lists.hpp"
+#include "formats/plain_rows.hpp"
 #include "formats/read.hpp"
 #include "formats/single_mesh.hpp"
 #include "formats/text.hpp"
@@ -37,7 +39,7 @@ std::vector<Vec3f> read_binary_corners(Bytes file, std::vector<std::string>& war
     if (held > count)
         warnings.push_back(formatted("the header counts {} facets; {} more are left out", count, held - count));
 
-    std::vector<Vec3f> corners(3 * count);
+    std::vector<Vec3f> corners = large_vector<Vec3f>(3 * count);
     parallel_ranges(count, std::size_t{1} << 17, [&](std::size_t begin, std::size_t end) {
         for (std::size_t facet = begin; facet < end; ++facet) {
             std::memcpy(&corners[3 * facet], &file[header_size + facet * facet_size + sizeof(Vec3f)],
@@ -53,7 +55,7 @@ void expect(TextScanner& text, std::string_view keyword) {
 }
 
 /// What follows the word "facet".
-void read_facet(TextScanner& text, Buffer<Vec3d>& corners) {
+void read_facet(TextScanner& text, PositionList& corners) {
     constexpr int normal_words = 4;  // "normal" and three numbers, any of which may be left out
     std::string_view word = text.word();
     for (int skipped = 0; skipped < normal_words && !equal_ignoring_case(word, "outer"); ++skipped) word = text.word();
@@ -61,17 +63,37 @@ void read_facet(TextScanner& text, Buffer<Vec3d>& corners) {
     expect(text, "loop");
     for (int corner = 0; corner < 3; ++corner) {
         expect(text, "vertex");
-        corners.push_back({text.number(), text.number(), text.number()});
+        corners.add(Vec3d{text.number(), text.number(), text.number()});
     }
     expect(text, "endloop");
     expect(text, "endfacet");
 }
 
+/// A facet in lower case, with the rest of its first line for the normal.
+constexpr auto take_plain_facet = [](TextScanner& text, double* coordinates) {
+    if (!text.take_words("facet normal")) return false;
+    text.skip_line();
+    if (!text.take_words("outer loop")) return false;
+    for (int at = 0; at < 9; ++at) {
+        if ((at % 3 == 0 && !text.take_words("vertex")) || !text.take_number(coordinates[at])) return false;
+    }
+    return text.take_words("endloop") && text.take_words("endfacet");
+};
+
 /// What follows the word "solid".
-void read_solid(TextScanner& text, Buffer<Vec3d>& corners) {
+void read_solid(TextScanner& text, PositionList& corners) {
     text.rest_of_line();  // its name
     std::string_view word = text.word();
-    for (; equal_ignoring_case(word, "facet"); word = text.word()) read_facet(text, corners);
+    const std::size_t start = text.position();
+    for (std::size_t count = 1; equal_ignoring_case(word, "facet"); word = text.word(), ++count) {
+        read_facet(text, corners);
+        constexpr std::size_t many = 1000;
+        if (count != many) continue;
+        const std::size_t likely = (text.whole().size() - start) / ((text.position() - start) / many);
+        if (corners.size() == 3 * many) corners.reserve(3 * (likely + likely / 8));
+        read_plain_rows<double>(text, SIZE_MAX, 9, "endfacet", take_plain_facet,
+                                [&](std::span<const double> values) { corners.add(values); });
+    }
     if (equal_ignoring_case(word, "end")) {
         expect(text, "solid");
     } else if (!equal_ignoring_case(word.substr(0, 8), "endsolid")) {
@@ -80,14 +102,14 @@ void read_solid(TextScanner& text, Buffer<Vec3d>& corners) {
     text.rest_of_line();
 }
 
-Buffer<Vec3d> read_text_corners(std::string_view file) {
-    Buffer<Vec3d> corners;
+LocalPositions read_text_corners(std::string_view file) {
+    PositionList corners;
     for (TextScanner text(file); !text.at_end();) {
         const std::string_view word = text.word();
         if (!equal_ignoring_case(word.substr(0, 5), "solid")) text.fail_on_word(word, "\"solid\"");
         read_solid(text, corners);
     }
-    return corners;
+    return corners.take();
 }
 
 }  // namespace
@@ -101,7 +123,7 @@ Scene read_stl(const ModelFile& file) {
         const Bytes bytes = model.bytes().bytes;
         Scene scene{.up = Axis::z};
         LocalPositions corners = is_text(bytes)
-                                     ? localize(read_text_corners(as_text(bytes)))
+                                     ? read_text_corners(as_text(bytes))
                                      : LocalPositions{.positions = read_binary_corners(bytes, scene.warnings)};
         std::vector<Primitive> primitives(1);
         primitives[0].indices = consecutive_indices(corners.positions.size());

@@ -26,26 +26,24 @@ std::optional<double> TextScanner::leading_number() {
     return value;
 }
 
-/// Many digits, an exponent, a plus sign, a decimal comma from an exporter that follows its locale, or Visual C++'s
-/// `1.#QNAN` and its kin.
-std::optional<double> TextScanner::find_unusual_number() {
+/// Many digits, a large exponent, a plus sign, a decimal comma from an exporter that follows its locale, or Visual
+/// C++'s `1.#QNAN` and its kin.
+bool TextScanner::take_unusual_number(double& value) {
     const char* const first = next_;
-    if (const std::optional<double> value = leading_number(); value && is_space(peek())) return value;
-    next_ = first;
-    const std::string_view found = word();
-    if (found.starts_with("1.#") || found.starts_with("-1.#")) return std::numeric_limits<double>::quiet_NaN();
-    std::string usual(found.substr(found.starts_with('+') ? 1 : 0));
-    if (!usual.ends_with(',')) std::ranges::replace(usual, ',', '.');
-    TextScanner again(usual);
-    if (const std::optional<double> value = again.leading_number(); value && again.at_end()) return value;
-    next_ = first;
-    return std::nullopt;
-}
-
-double TextScanner::unusual_number() {
-    const std::optional<double> value = find_unusual_number();
-    if (!value) fail_on_word(word(), "a number");
-    return *value;
+    std::optional<double> number = leading_number();
+    if (!number || !is_space(peek())) {
+        next_ = first;
+        const std::string_view found = word();
+        std::string usual(found.substr(found.starts_with('+') ? 1 : 0));
+        if (!usual.ends_with(',')) std::ranges::replace(usual, ',', '.');
+        TextScanner again(usual);
+        number = again.leading_number();
+        if (!again.at_end()) number.reset();
+        if (found.starts_with("1.#") || found.starts_with("-1.#")) number = std::numeric_limits<double>::quiet_NaN();
+    }
+    if (!number) next_ = first;
+    value = number.value_or(0);
+    return number.has_value();
 }
 
 void TextScanner::fail(const std::string& cause) const {

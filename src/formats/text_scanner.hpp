@@ -1,10 +1,13 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace tondo {
 
@@ -15,6 +18,7 @@ public:
     explicit TextScanner(std::string_view text, std::size_t position = 0)
         : start_(text.data()), next_(start_ + position), end_(start_ + text.size()) {}
 
+    std::string_view whole() const { return {start_, end_}; }
     std::size_t position() const { return static_cast<std::size_t>(next_ - start_); }
 
     /// Whether only white space is left.
@@ -42,7 +46,12 @@ public:
 
     /// Moves to the line break, and does not consume it.
     void skip_line() {
-        while (next_ != end_ && !is_line_break(*next_)) ++next_;
+        while (next_ != end_ && !is_line_break(*next_)) {
+            // To the first of the next eight characters that is a carriage return or lower.
+            const std::uint64_t bytes = eight_at(++next_);
+            const std::uint64_t low = (bytes - ('\r' + 1) * each_byte) & ~bytes & 0x80 * each_byte;
+            next_ += std::countr_zero(low) / 8;
+        }
     }
 
     /// The very next character, or zero at the end.
@@ -55,8 +64,17 @@ public:
         return true;
     }
 
+    /// Consumes `words` if they come next, on any line, as whole words.
+    bool take_words(std::string_view words) {
+        skip_space();
+        const std::string_view rest(next_, end_);
+        if (!rest.starts_with(words) || (rest.size() > words.size() && !is_space(rest[words.size()]))) return false;
+        next_ += words.size();
+        return true;
+    }
+
     /// The whole number that the very next characters spell, whatever follows them.
-    std::optional<std::int64_t> leading_integer() {
+    [[gnu::always_inline]] std::optional<std::int64_t> leading_integer() {
         const bool is_negative = peek() == '-';
         const char* const first = next_ + (is_negative ? 1 : 0);
         std::uint64_t digits = 0;
@@ -70,15 +88,19 @@ public:
     std::optional<double> leading_number();
 
     /// Consumes the next word, on any line, if it is a number.
+    [[gnu::always_inline]] bool take_number(double& value) {
+        return take_plain_number(value) || take_unusual_number(value);
+    }
     std::optional<double> find_number() {
         double value = 0;
-        return take_plain_number(value) ? value : find_unusual_number();
+        return take_number(value) ? std::optional(value) : std::nullopt;
     }
 
     /// The next word, on any line, which must be a number.
     double number() {
         double value = 0;
-        return take_plain_number(value) ? value : unusual_number();
+        if (!take_number(value)) fail_on_word(word(), "a number");
+        return value;
     }
 
     /// Throws an `Error` that names the current line.
@@ -95,35 +117,68 @@ private:
         while (next_ != end_ && is_space(*next_)) ++next_;
     }
 
-    /// A `double` holds any number of so many, and the power of ten that scales it.
+    /// A `double` holds any number of so many, and each of `powers`.
     static constexpr int exact_digits = 15;
+    static constexpr auto powers =
+        std::to_array<double>({1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                               1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22});
+    static constexpr std::uint64_t each_byte = 0x0101010101010101;
 
-    const char* append_digits(const char* at, std::uint64_t& digits) const {
-        for (; at != end_ && *at >= '0' && *at <= '9'; ++at) digits = 10 * digits + static_cast<unsigned>(*at - '0');
+    /// The eight characters from `at` on, with zeros past the end.
+    std::uint64_t eight_at(const char* at) const {
+        std::uint64_t bytes = 0;
+        if (end_ - at >= 8) [[likely]] {
+            std::memcpy(&bytes, at, 8);
+        } else {
+            for (int place = 0; place < end_ - at; ++place)
+                bytes |= std::uint64_t{static_cast<std::uint8_t>(at[place])} << (8 * place);
+        }
+        return bytes;
+    }
+
+    /// Eight at a time: neighbouring digits are joined into pairs, and those into fours (Lemire 2021).
+    [[gnu::always_inline]] const char* append_digits(const char* at, std::uint64_t& digits) const {
+        static constexpr std::array<std::uint64_t, 9> scales{1,      10,      100,      1000,     10000,
+                                                             100000, 1000000, 10000000, 100000000};
+        for (int count = 8; count == 8; at += count) {
+            std::uint64_t values = eight_at(at) ^ '0' * each_byte;
+            count = std::countr_zero(((values + 0x76 * each_byte) | values) & 0x80 * each_byte) / 8;
+            if (count == 0) break;
+            values <<= 64 - 8 * count;
+            values = (values * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF;
+            values = (values * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFF;
+            digits = digits * scales[count] + (values * (10000ULL << 32 | 1) >> 32);
+        }
         return at;
     }
 
-    /// Most numbers are a few digits around a point, which one division rounds correctly (Clinger 1990).
-    bool take_plain_number(double& value) {
-        static constexpr std::array<double, exact_digits + 1> powers{1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    /// Most numbers have few digits and a small exponent, which one operation rounds correctly (Clinger 1990).
+    [[gnu::always_inline]] bool take_plain_number(double& value) {
         skip_space();
         const bool is_negative = peek() == '-';
         const char* const first = next_ + (is_negative ? 1 : 0);
         std::uint64_t digits = 0;
         const char* const point = append_digits(first, digits);
         const bool has_point = point != end_ && *point == '.';
-        const char* const last = has_point ? append_digits(point + 1, digits) : point;
-        if (point == first || last - first > exact_digits || (last != end_ && !is_space(*last))) return false;
-        value = static_cast<double>(static_cast<std::int64_t>(digits));
-        if (has_point) value /= powers[static_cast<std::size_t>(last - point - 1)];
+        const char* last = has_point ? append_digits(point + 1, digits) : point;
+        if (point == first || last - first > exact_digits) return false;
+        std::ptrdiff_t exponent = has_point ? point + 1 - last : 0;
+        if (last != end_ && !is_space(*last)) {
+            if (end_ - last < 3 || (*last != 'e' && *last != 'E') || (last[1] != '-' && last[1] != '+')) return false;
+            std::uint64_t size = 0;
+            const char* const sign = std::exchange(last, append_digits(last + 2, size)) + 1;
+            if (last == sign + 1 || last > sign + 4 || (last != end_ && !is_space(*last))) return false;
+            exponent += static_cast<std::ptrdiff_t>(size) * (*sign == '-' ? -1 : 1);
+            if (std::abs(exponent) >= std::ssize(powers)) return false;
+        }
+        const auto whole = static_cast<double>(static_cast<std::int64_t>(digits));
+        value = exponent > 0 ? whole * powers[exponent] : whole / powers[-exponent];
         if (is_negative) value = -value;
         next_ = last;
         return true;
     }
 
-    std::optional<double> find_unusual_number();
-    double unusual_number();
+    bool take_unusual_number(double& value);
 
     const char* start_;
     const char* next_;

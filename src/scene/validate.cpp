@@ -1,6 +1,7 @@
 #include "scene/validate.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <string_view>
 #include <utility>
@@ -108,6 +109,18 @@ void check_exact(const ImplicitSurface& surface) {
     within("the formula", [&] { parse_formula(surface.formula, "xyz"); });
 }
 
+std::uint32_t highest_of(const std::vector<std::uint32_t>& indices) {
+    // In columns, which the compiler makes vector lanes of.
+    std::array<std::uint32_t, 32> highest{};
+    std::size_t at = 0;
+    for (; at + highest.size() <= indices.size(); at += highest.size()) {
+        for (std::size_t column = 0; column < highest.size(); ++column)
+            highest[column] = std::max(highest[column], indices[at + column]);
+    }
+    for (; at < indices.size(); ++at) highest[0] = std::max(highest[0], indices[at]);
+    return std::ranges::max(highest);
+}
+
 void check_primitive(const Scene& scene, const Primitive& primitive) {
     const std::size_t vertices = primitive.positions.size();
     if (std::max(vertices, element_count(primitive)) > limits::primitive_size) {
@@ -116,7 +129,7 @@ void check_primitive(const Scene& scene, const Primitive& primitive) {
     if (const auto corners = static_cast<std::size_t>(primitive.topology); primitive.indices.size() % corners != 0) {
         fail("{} indices are not a multiple of {}", primitive.indices.size(), corners);
     }
-    if (!primitive.indices.empty()) check_index("vertex", std::ranges::max(primitive.indices), vertices);
+    if (!primitive.indices.empty()) check_index("vertex", highest_of(primitive.indices), vertices);
     check_optional_index("material", primitive.material, scene.materials.size());
     check_lengths(primitive, vertices);
     check_each("property", primitive.properties, [&](const ScalarProperty& property) {

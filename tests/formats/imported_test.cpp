@@ -30,8 +30,8 @@ TEST(Dae, HasItsTexturesAndCameras) {
         "texcoord='0'/>"
         "</diffuse></lambert></technique></profile_COMMON></effect></library_effects>"
         "<library_materials><material id='m'><instance_effect url='#e'/></material></library_materials>"
-        "<library_cameras><camera id='c'><optics><technique_common><perspective><yfov>30</yfov>"
-        "<aspect_ratio>2</aspect_ratio><znear>1</znear></perspective></technique_common></optics></camera></"
+        "<library_cameras><camera id='c' name='c'><optics><technique_common><perspective><yfov>30</yfov>"
+        "<aspect_ratio>2</aspect_ratio></perspective></technique_common></optics></camera></"
         "library_cameras>";
     const Scene scene =
         read_dae(scratch.write("a.dae", dae_of(dae_dart, "", "<instance_camera url='#c'/>", libraries)));

@@ -187,7 +187,7 @@ private:
         const double aspect = camera.mAspect > 0 ? camera.mAspect : 1;
         const double half_angle = camera.mHorizontalFOV * (conversion_.is_fbx ? 1 : 0.5);
         const double fov = 2 * to_degrees(std::atan(std::tan(half_angle) / aspect));
-        // Assimp makes less than a degree of a DAE camera that gives neither its width nor its aspect ratio.
+        // Assimp makes less than a degree of a DAE camera that has no name, or neither width nor aspect ratio.
         const bool is_known = camera.mAspect > 0 ? fov > 0 : fov > 1;
         Projection projection = is_known && fov < 180 ? Perspective{fov} : Perspective{};
         if (camera.mOrthographicWidth > 0)

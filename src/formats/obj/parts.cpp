@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/large_vectors.hpp"
 #include "base/parallel.hpp"
 #include "formats/face_sides.hpp"
 #include "formats/triangulate.hpp"
@@ -23,7 +24,12 @@ public:
     std::span<const Corner> corners() const { return corners_; }
 
     void reset(std::size_t position_count) {
-        latest_.resize(position_count, no_index);
+        if (latest_.empty()) {
+            latest_.resize(position_count);
+            std::ranges::fill(latest_, no_index);
+            corners_.reserve(position_count);
+            earlier_.reserve(position_count);
+        }
         for (const Corner& corner : corners_) latest_[corner.position] = no_index;
         corners_.clear();
         earlier_.clear();
@@ -43,9 +49,9 @@ public:
     }
 
 private:
-    Indices latest_;   ///< For each position of the file, the last corner that has it,
-    Indices earlier_;  ///< and for each corner, the one before.
-    std::vector<Corner> corners_;
+    Buffer<std::uint32_t> latest_;   ///< For each position of the file, the last corner that has it,
+    Buffer<std::uint32_t> earlier_;  ///< and for each corner, the one before.
+    Buffer<Corner> corners_;
 };
 
 class PartBuilder {
@@ -57,7 +63,7 @@ public:
         vertices_.reset(positions_.size());
         std::size_t cells = 0;
         for (const Run& run : part.runs) cells += run.end_cell - run.first_cell;
-        primitive.indices.reserve(cells * static_cast<std::size_t>(part.topology));
+        reserve_large(primitive.indices, cells * static_cast<std::size_t>(part.topology));
         for (const Run& run : part.runs) add_cells(run, primitive);
         add_vertices(primitive);
         if (std::ranges::any_of(vertices_.corners(), &Corner::is_smoothed)) smooth(primitive);
@@ -100,7 +106,7 @@ private:
             std::vector<T> result;
             if (std::ranges::none_of(corners, [&](const Corner& corner) { return corner.*index < values.size(); }))
                 return result;
-            result.resize(corners.size());
+            result = large_vector<T>(corners.size());
             std::ranges::transform(corners, result.begin(), [&](const Corner& corner) {
                 return corner.*index < values.size() ? values[corner.*index] : T{};
             });

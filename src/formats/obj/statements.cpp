@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/fail.hpp"
+#include "base/large_vectors.hpp"
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "formats/classic_material.hpp"
@@ -177,8 +178,8 @@ Statements read_statements(std::string_view text) {
 
     Statements file;
     file.positions.resize(total.positions);
-    file.uvs.resize(total.uvs);
-    file.normals.resize(total.normals);
+    file.uvs = large_vector<Vec2f>(total.uvs);
+    file.normals = large_vector<Vec3f>(total.normals);
     file.sections.resize(count);
     std::vector<std::vector<Vec4f>> colors(count);
     parallel_for(count, [&](std::size_t section) {

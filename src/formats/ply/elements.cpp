@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/large_vectors.hpp"
 #include "base/limits.hpp"
 #include "formats/classic_material.hpp"
 #include "formats/ply/colors.hpp"
@@ -41,23 +42,23 @@ void read_vertices(const Element& element, RowReader& rows, Contents& contents) 
     const bool has_normals = nx && ny && nz;
     const bool has_uvs = u && v;
 
-    Buffer<Vec3d> points;
+    PositionList points;
     std::vector<Vec3f> normals;
     std::vector<Vec2f> uvs;
     ColorColumns colors(element);
     ScalarColumns scalars(element, false);
     points.reserve(element.count);
-    if (has_normals) normals.reserve(element.count);
-    if (has_uvs) uvs.reserve(element.count);
+    if (has_normals) reserve_large(normals, element.count);
+    if (has_uvs) reserve_large(uvs, element.count);
     rows.read(element, [&](const Row& row) {
-        points.push_back({row.value(x), row.value(y), z ? row.value(*z) : 0});
+        points.add(Vec3d{row.value(x), row.value(y), z ? row.value(*z) : 0});
         if (has_normals) normals.push_back(convert<float>(Vec3d{row.value(*nx), row.value(*ny), row.value(*nz)}));
         if (has_uvs) uvs.push_back(uv_from_bottom(row.value(*u), row.value(*v)));
         colors.add(row);
         scalars.add(row);
     });
 
-    LocalPositions local = localize(points);
+    LocalPositions local = points.take();
     contents.origin = local.origin;
     contents.vertices.positions = std::move(local.positions);
     contents.vertices.colors = colors.take();
@@ -85,9 +86,10 @@ Cells read_faces(const Element& element, RowReader& rows, std::size_t vertex_cou
     Cells faces;
     ColorColumns colors(element);
     ScalarColumns scalars(element, true);
-    faces.corners.reserve(3 * element.count);
-    faces.sizes.reserve(element.count);
-    rows.read(element, [&](const Row& row) {
+    reserve_large(faces.corners, 3 * element.count);
+    reserve_large(faces.sizes, element.count);
+    faces.sizes.assign(rows.read_triangles(element, vertex_count, faces.corners), 3);
+    const auto add_face = [&](const Row& row) {
         const std::span<const double> corners = row.list(indices);
         for (const double corner : corners) faces.corners.push_back(vertex_index(corner, vertex_count));
         faces.sizes.push_back(static_cast<std::uint32_t>(corners.size()));
@@ -101,7 +103,8 @@ Cells read_faces(const Element& element, RowReader& rows, std::size_t vertex_cou
         }
         colors.add(row);
         scalars.add(row);
-    });
+    };
+    rows.read(element, add_face, faces.sizes.size());
     faces.colors = colors.take();
     faces.properties = scalars.take();
     return faces;

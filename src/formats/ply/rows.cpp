@@ -6,6 +6,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "base/large_vectors.hpp"
+
 namespace tondo::ply {
 namespace {
 
@@ -66,6 +68,34 @@ void RowReader::check_room_for(const Element& element) const {
         fail("the file is shorter than its header says: {} bytes are left for {} rows of element {}", left,
              element.count, excerpt(element.name));
     }
+}
+
+bool RowReader::has_lists(const Element& element) {
+    return std::ranges::any_of(element.properties,
+                               [](const Property& property) { return property.length_type.has_value(); });
+}
+
+std::size_t RowReader::read_triangles(const Element& element, std::size_t vertex_count, Indices& corners) {
+    if (element.properties.size() != 1) return 0;
+    if (encoding_ == Encoding::text) return read_triangle_lines(text_, element.count, vertex_count, corners);
+    const Property& list = element.properties[0];
+    const bool is_usual = encoding_ == Encoding::little_endian && least_size(*list.length_type, encoding_) == 1 &&
+                          (list.type == Type::int32 || list.type == Type::uint32);
+    if (!is_usual) return 0;
+
+    constexpr std::size_t row_size = 1 + 3 * sizeof(std::uint32_t);
+    const std::size_t most = std::min(element.count, (file_.size() - binary_position_) / row_size);
+    corners = large_vector<std::uint32_t>(3 * most);
+    std::size_t count = 0;
+    for (; count < most; ++count) {
+        const char* const row = file_.data() + binary_position_ + count * row_size;
+        const auto [a, b, c] = load<std::array<std::uint32_t, 3>, Encoding::little_endian>(row + 1);
+        if (*row != 3 || std::max({a, b, c}) >= vertex_count) break;
+        std::memcpy(&corners[3 * count], row + 1, row_size - 1);
+    }
+    corners.resize(3 * count);
+    binary_position_ += count * row_size;
+    return count;
 }
 
 template <Encoding encoding>

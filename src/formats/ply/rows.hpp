@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/fail.hpp"
+#include "formats/plain_rows.hpp"
 #include "formats/ply/header.hpp"
 #include "formats/text.hpp"
 #include "formats/text_scanner.hpp"
@@ -30,15 +31,26 @@ public:
     /// Throws if the rest of the file is too short for `element`. After that, its count is safe to reserve.
     void check_room_for(const Element& element) const;
 
-    /// Calls `take` with each row. The message of any `Error` gets the row's number.
+    /// Reads rows for as long as they hold nothing but the corners of a triangle, and returns how many did.
+    std::size_t read_triangles(const Element& element, std::size_t vertex_count, Indices& corners);
+
+    /// Calls `take` with each row from `index` on. The message of any `Error` gets the row's number.
     template <class Take>
-    void read(const Element& element, const Take& take) {
+    void read(const Element& element, const Take& take, std::size_t index = 0) {
         if (element.properties.empty()) return;
         Row row;
         row.values_.resize(element.properties.size());
         row.lists_.resize(element.properties.size());
-        std::size_t index = 0;
         try {
+            if (encoding_ == Encoding::text && !has_lists(element)) {
+                read_number_lines(text_, element.count - index, row.values_.size(),
+                                  [&](std::span<const double> values) {
+                                      for (std::size_t at = 0; at < values.size(); ++index) {
+                                          for (double& value : row.values_) value = values[at++];
+                                          take(std::as_const(row));
+                                      }
+                                  });
+            }
             for (; index < element.count; ++index) {
                 read_row(element, row);
                 take(std::as_const(row));
@@ -53,6 +65,7 @@ public:
 
 private:
     std::size_t position() const { return encoding_ == Encoding::text ? text_.position() : binary_position_; }
+    static bool has_lists(const Element& element);
     void read_row(const Element& element, Row& row);
     template <Encoding encoding>
     void read_properties(const Element& element, Row& row);

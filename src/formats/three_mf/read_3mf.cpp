@@ -100,7 +100,7 @@ private:
 
         shape.name = object.name;
         if (!object.corners.empty()) {
-            LocalPositions local = localize(std::exchange(object.vertices, {}));
+            LocalPositions local = object.vertices.take();
             shape.origin = local.origin;
             shape.mesh = static_cast<int>(scene_.meshes.size());
             scene_.meshes.push_back({object.name, within(formatted("object {}", id), [&] {

@@ -28,7 +28,7 @@ private:
     void read_element(std::string_view name, std::string_view parent) {
         if (name == "triangle" && parent == "triangles") return read_triangle();
         if (name == "vertex" && parent == "vertices") {
-            return object().vertices.push_back({xml_.number("x"), xml_.number("y"), xml_.number("z")});
+            return object().vertices.add(Vec3d{xml_.number("x"), xml_.number("y"), xml_.number("z")});
         }
         if (parent == "resources") return read_resource(name);
         if (name == "component" && parent == "components") object().components.push_back(reference());

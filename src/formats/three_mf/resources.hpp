@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "formats/index_lists.hpp"
+#include "formats/single_mesh.hpp"
 #include "formats/xml_scanner.hpp"
 #include "tondo/scene.hpp"
 
@@ -50,7 +51,7 @@ struct Reference {
 struct Object {
     std::string name;
     Paint paint;
-    Buffer<Vec3d> vertices;
+    PositionList vertices;
     Indices corners;
     std::vector<Paint> paints;  ///< Of the triangles up to the last that has its own.
     std::vector<Reference> components;
