@@ -29,7 +29,7 @@ constexpr std::array topic_examples{
     Example{"Look", "render chair.glb --shading toon --outline 3 -o chair.png"},
     Example{"Figures", "render chair.glb --color-by y --colormap magma -o heights.png"},
     Example{"Ray tracing", "render chair.glb --mode path --spp 256 -o chair.exr"},
-    Example{"Shaders", "render chair.glb --post tint.frag --uniform tint=1,0.8,0.6 -o chair.png"},
+    Example{"Shaders", "render chair.glb --post blur.frag --uniform radius=8 -o chair.png"},
     Example{"Running", "render chair.glb --threads 1 --stats -o chair.png"},
     Example{"Workers", "render chair.glb --mode path --workers 2 -o chair.png"},
     Example{"Batch", "batch models --normalize --random 8 -o 'out/{model}/{view:03}.png'"},

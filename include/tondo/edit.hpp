@@ -23,6 +23,14 @@ TONDO_API int add_model(Scene& scene, Scene model);
 TONDO_API Transform parent_from_node(const Node& node);
 TONDO_API Transform world_from_node(const Scene& scene, int node);
 
+/// Makes `parent_from_node` give `pose`. An animation of the node is carried along with it.
+TONDO_API void place_node(Node& node, const Transform& pose);
+
+/// The mean, by area, of the normals of the triangles that name each vertex. Empty for lines and points.
+TONDO_API std::vector<Vec3f> vertex_normals(const Primitive& primitive);
+/// Replaces the positions with as many others, and whatever was derived from them.
+TONDO_API void move_vertices(Primitive& primitive, std::vector<Vec3f> positions);
+
 /// Of all that is drawn, in the default pose or at `time`. Throws `Error` if the scene is not sound.
 TONDO_API Bounds bounds_of(const Scene& scene, std::optional<double> time = std::nullopt);
 

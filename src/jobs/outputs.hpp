@@ -11,14 +11,12 @@
 #include "jobs/output_template.hpp"
 #include "render/output_format.hpp"
 #include "tondo/frame.hpp"
+#include "tondo/settings.hpp"
 
 namespace tondo {
 
 /// How many views the options ask for, as far as can be told without the scene or the file of views.
 std::size_t planned_views(const Options& options);
-
-/// The files that the options read.
-std::vector<std::filesystem::path> files_named_by(const Options& options);
 
 /// Where the pictures of one scene go, and in what format.
 class Outputs {

@@ -1,6 +1,8 @@
 #include "tondo/edit.hpp"
 
+#include "base/fail.hpp"
 #include "prepare/object_ids.hpp"
+#include "scene/finite.hpp"
 #include "scene/merge.hpp"
 #include "scene/pose.hpp"
 #include "scene/validate.hpp"
@@ -22,6 +24,36 @@ Transform world_from_node(const Scene& scene, int node) {
     Transform world;
     for (; node != none; node = scene.nodes[node].parent) world = parent_from_node(scene.nodes[node]) * world;
     return world;
+}
+
+void place_node(Node& node, const Transform& pose) {
+    if (!is_finite(Transform::from_parts(node.translation, node.rotation, node.scale).inverse()))
+        node.scale = {1, 1, 1};
+    node.matrix = pose * Transform::from_parts(node.translation, node.rotation, node.scale).inverse();
+}
+
+std::vector<Vec3f> vertex_normals(const Primitive& primitive) {
+    if (primitive.topology != Topology::triangles) return {};
+    std::vector<Vec3d> sums(primitive.positions.size(), Vec3d{});
+    for (std::size_t first = 0; first < primitive.indices.size(); first += 3) {
+        const std::span<const std::uint32_t> corners(&primitive.indices[first], 3);
+        const auto at = [&](int corner) { return convert<double>(primitive.positions[corners[corner]]); };
+        const Vec3d normal = cross(at(1) - at(0), at(2) - at(0));
+        for (const std::uint32_t vertex : corners) sums[vertex] = sums[vertex] + normal;
+    }
+    std::vector<Vec3f> normals(sums.size());
+    std::ranges::transform(sums, normals.begin(), [](const Vec3d& sum) { return convert<float>(normalize(sum)); });
+    return normals;
+}
+
+void move_vertices(Primitive& primitive, std::vector<Vec3f> positions) {
+    if (positions.size() != primitive.positions.size())
+        fail<UsageError>("{} positions for {} vertices", positions.size(), primitive.positions.size());
+    primitive.positions = std::move(positions);
+    if (!primitive.normals.empty() && primitive.topology == Topology::triangles)
+        primitive.normals = vertex_normals(primitive);
+    primitive.tangents.clear();
+    primitive.exact = {};
 }
 
 Bounds bounds_of(const Scene& scene, std::optional<double> time) {

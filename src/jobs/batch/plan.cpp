@@ -6,6 +6,7 @@
 #include "jobs/paths.hpp"
 #include "render/option_table.hpp"
 #include "render/staging.hpp"
+#include "tondo/settings.hpp"
 
 namespace tondo {
 namespace {
@@ -81,11 +82,10 @@ bool BatchPlan::is_in_shard(const BatchModel& model) const {
 }
 
 std::vector<std::pair<std::string, std::string>> BatchPlan::recipe() const {
-    const Options defaults;
     std::vector<std::pair<std::string, std::string>> recipe;
-    for (const OptionEntry& option : option_table()) {
-        const std::string value = option.spell(options_);
-        if (is_about_the_run(option) || value == option.spell(defaults)) continue;
+    for (const auto& [name, value, folder] : settings_of(options_)) {
+        const OptionEntry& option = find_option(name);
+        if (is_about_the_run(option)) continue;
         const bool is_output = option.declaration.value_name == "PATH" || option.name == "id_names";
         recipe.emplace_back(option.name, is_output ? path_from(records_.parent_path(), value) : value);
     }

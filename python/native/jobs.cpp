@@ -1,0 +1,59 @@
+#include "bindings.hpp"
+#include "tondo/batch.hpp"
+#include "tondo/render_job.hpp"
+
+namespace tondo::python {
+namespace {
+
+using Paths = std::vector<std::filesystem::path>;
+
+void bind_render_job(nb::module_& module) {
+    nb::class_<RenderJob>(module, "RenderJob")
+        .def(nb::init<const Paths&, const std::vector<Setting>&>(), WithoutGil())
+        .def_prop_ro("warnings", &RenderJob::warnings)
+        .def_prop_ro("writes_in_order", &RenderJob::writes_in_order)
+        .def("picture_count", &RenderJob::picture_count, WithoutGil())
+        .def(
+            "render", [](RenderJob& self, std::size_t picture) { return self.render(picture, signal_monitor()); },
+            WithoutGil())
+        .def("write", &RenderJob::write, WithoutGil())
+        .def("finish", &RenderJob::finish, WithoutGil())
+        .def("files_written", &RenderJob::files_written, WithoutGil())
+        .def("stats_json", [](const RenderJob& self) { return to_json(self.stats()); });
+}
+
+void bind_batch(nb::module_& module) {
+    nb::class_<BatchModel>(module, "BatchModel")
+        .def(nb::init<std::filesystem::path, std::string>())
+        .def_ro("file", &BatchModel::file)
+        .def_ro("name", &BatchModel::name);
+    nb::class_<BatchSummary>(module, "BatchSummary", "How many models of a batch went which way.")
+        .def_ro("rendered", &BatchSummary::rendered)
+        .def_ro("up_to_date", &BatchSummary::up_to_date)
+        .def_ro("failed", &BatchSummary::failed)
+        .def_ro("records", &BatchSummary::records, "The JSON Lines file that says how each went.")
+        .def("__repr__", [](const BatchSummary& self) { return to_string(self); });
+    nb::class_<Batch>(module, "Batch")
+        .def(nb::init<const Paths&, std::vector<Setting>, std::function<void(const std::string&)>>(), WithoutGil())
+        .def("pending", &Batch::pending)
+        .def(
+            "run", [](Batch& self) { self.run(signal_monitor()); }, WithoutGil())
+        .def("record", &Batch::record)
+        .def("record_lost", &Batch::record_lost)
+        .def("finish", &Batch::finish, WithoutGil());
+    module.def(
+        "render_model",
+        [](const BatchModel& model, const std::vector<Setting>& settings, const std::filesystem::path& folder) {
+            return render_model(model, settings, folder, signal_monitor());
+        },
+        WithoutGil());
+}
+
+}  // namespace
+
+void bind_jobs(nb::module_& module) {
+    bind_render_job(module);
+    bind_batch(module);
+}
+
+}  // namespace tondo::python
