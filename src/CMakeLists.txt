@@ -14,6 +14,10 @@ find_path(LIBZIP_INCLUDE_DIR zipconf.h REQUIRED)
 find_package(embree 4.4 REQUIRED GLOBAL)
 find_package(OpenImageDenoise 2.3 REQUIRED GLOBAL)
 
+find_program(CMAKE_CUDA_COMPILER nvcc HINTS /usr/local/cuda/bin)
+include(CMakeDependentOption)
+cmake_dependent_option(TONDO_CUDA "Build the module for --device cuda" ON CMAKE_CUDA_COMPILER OFF)
+
 # Each folder is a library that links only the folders before it.
 function(tondo_add_folder name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
@@ -53,6 +57,11 @@ target_link_libraries(tondo_trace PUBLIC $<COMPILE_ONLY:embree> $<COMPILE_ONLY:O
 target_compile_definitions(tondo_trace PUBLIC TONDO_EMBREE_LIBRARY="$<TARGET_SONAME_FILE_NAME:embree>"
                                               TONDO_OIDN_LIBRARY="$<TARGET_SONAME_FILE_NAME:OpenImageDenoise>")
 tondo_add_folder(gpu tondo_trace)
+if(TONDO_CUDA)
+  add_subdirectory(gpu/cuda)
+  add_dependencies(tondo_gpu tondo_cuda)
+  install(TARGETS tondo_cuda LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT library)
+endif()
 tondo_add_folder(render tondo_pipeline tondo_vector tondo_gpu tondo_formats tomlplusplus::tomlplusplus)
 tondo_add_folder(jobs tondo_render)
 

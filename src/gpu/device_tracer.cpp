@@ -28,10 +28,10 @@ DeviceTracer::DeviceTracer(const PreparedScene& scene, Stats& stats)
     const StageTimer timer(stats, "hierarchy");
     triangles_ = build_triangle_tree(scene_.parts());
     launch_.triangles = {memory_.upload(triangles_.nodes), memory_.upload(triangles_.primitives)};
-    launch_.rays_read_maps = std::ranges::any_of(scene_.parts(), may_let_through) ||
-                             std::ranges::any_of(scene_.emitters(), [](const Emitter<float>& emitter) {
-                                 return float_bits(emitter.part) != none;
-                             });
+    const auto is_mapped = [](const Emitter<float>& emitter) { return float_bits(emitter.part) != none; };
+    if (std::ranges::any_of(scene_.parts(), may_let_through) || std::ranges::any_of(scene_.emitters(), is_mapped))
+        launch_.reading = Reading::maps;
+    if (scene_.features().has(Feature::thin_glass)) launch_.reading = Reading::thin_glass;
 }
 
 std::optional<float> DeviceTracer::find_distance(const Ray<float>& ray) const {

@@ -57,6 +57,9 @@ struct PathQueue {
 /// The lengths of the queues, as indices into `Launch::counts`. Each light's shadow rays follow.
 enum Counter : std::uint8_t { next_count, plain_count, layered_count, dive_count, first_shadow_count };
 
+/// How much of the materials a scene's rays must read on their way. Each level costs a traversal more registers.
+enum class Reading : std::uint8_t { nothing, maps, thin_glass };
+
 struct DeviceView {
     LensData lens;
     StrokeSizes strokes;
@@ -65,7 +68,7 @@ struct DeviceView {
 struct Launch {
     TraceData scene;
     WideTree triangles, strokes;
-    bool rays_read_maps = false;  ///< Some triangle may let a ray through, or shines by a map.
+    Reading reading = Reading::nothing;
 
     // The pictures.
     const DeviceView* views = nullptr;

@@ -1,7 +1,6 @@
 #pragma once
 
 // The stages that trace queues of rays. A job is started, given the primitives that its traversal finds, and finished.
-// Without `MayPass`, it leaves out the code for alpha and thin glass.
 
 #include "gpu/queues.hpp"
 #include "gpu/traversal.hpp"
@@ -27,18 +26,23 @@ TONDO_KERNEL Ray<float> ray_of(const Launch& launch, const Vec3f& direction, int
     return {{}, 0, direction, endless, occasion.time, occasion.sequence};
 }
 
+TONDO_KERNEL int path_use(const Launch& launch) {
+    return launch.step == 0 ? 0 : use_at(Use::direction, launch.step - 1);
+}
+TONDO_KERNEL int shadow_use(const Launch& launch) {
+    return use_at(use_of_light(launch.scene, launch.light), launch.step);
+}
+
 // These take values, so that a caller's stay in its registers.
 
-TONDO_SHARED_RARE inline bool stops_path(const Launch& launch, Vec3f direction, int path, Hit<float> hit) {
-    return stops_ray(launch.scene, ray_of(launch, direction, path), hit,
-                     launch.step == 0 ? 0 : use_at(Use::direction, launch.step - 1), false, nullptr);
+TONDO_SHARED_RARE inline bool stops_by_alpha(const Launch& launch, int path, Hit<float> hit, int use) {
+    return stops_ray(launch.scene, ray_of(launch, {}, path), hit, use, false, nullptr);
 }
 
 /// What is left of a shadow ray.
 TONDO_SHARED_RARE inline Vec3f dim_shadow(const Launch& launch, Vec3f direction, int path, Hit<float> hit) {
     Vec3f tint{1, 1, 1};
-    stops_ray(launch.scene, ray_of(launch, direction, path), hit,
-              use_at(use_of_light(launch.scene, launch.light), launch.step), false, &tint);
+    stops_ray(launch.scene, ray_of(launch, direction, path), hit, shadow_use(launch), false, &tint);
     return tint;
 }
 
@@ -50,6 +54,8 @@ TONDO_SHARED_RARE inline Vec3f mapped_emission(const Launch& launch, Vec3f direc
 
 template <bool MayPass>
 struct NearestJob {
+    struct Memory {};
+
     Traversal ray;
     int index;
     std::int32_t part, element;
@@ -65,52 +71,73 @@ struct NearestJob {
         return far > 0;
     }
 
-    TONDO_KERNEL void test(const Launch& launch, const LeafPrimitive& triangle) {
+    TONDO_KERNEL void test(const Launch& launch, const LeafPrimitive& triangle, Memory& /*memory*/) {
         Hit<float> hit;
         if (!meets_visible(launch, ray, triangle, launch.paths, index, launch.step == 0, hit)) return;
         // Of two at one distance the same one counts, however the tree was built.
         if (hit.distance == ray.far && (hit.part == part ? hit.element <= element : hit.part < part)) return;
         if (MayPass && (triangle.flags & LeafPrimitive::may_pass) != 0 &&
-            !stops_path(launch, ray.direction, index, hit))
+            !stops_by_alpha(launch, index, hit, path_use(launch)))
             return;
         part = hit.part, element = hit.element, weights = hit.weights, ray.far = hit.distance;
     }
 
-    TONDO_KERNEL void finish(const Launch& launch) const {
+    TONDO_KERNEL void finish(const Launch& launch, const Memory& /*memory*/) const {
         write_hit(launch.paths, index, {part, element, weights, ray.far});
     }
 };
 
-template <bool MayPass>
+template <Reading Reads>
 struct ShadowJob {
+    /// Glass is put off until the ray is known to be clear, when many threads work it out together.
+    struct Memory {
+        std::array<Hit<float>, Reads == Reading::thin_glass ? 8 : 1> panes;
+        Vec3f tint;  ///< Of those that did not fit.
+    };
+
     Traversal ray;
     int index, path;
-    Vec3f tint;
+    int pane_count;  ///< Below 0 if it is blocked.
 
     TONDO_KERNEL bool start(const Launch& launch, int entry) {
         const auto [origin, source, direction, far] = launch.shadows.read<Segment>(entry, launch.light * shadow_planes);
         index = entry;
         path = max(float_bits(source), ~float_bits(source));
-        tint = {1, 1, 1};
+        pane_count = 0;
         ray.start(launch.triangles, origin, direction, 0, far);
         return true;
     }
 
-    TONDO_KERNEL void test(const Launch& launch, const LeafPrimitive& triangle) {
+    TONDO_KERNEL void test(const Launch& launch, const LeafPrimitive& triangle, Memory& memory) {
         Hit<float> hit;
         if (!meets_visible(launch, ray, triangle, launch.paths, path, false, hit)) return;
-        tint = MayPass && (triangle.flags & LeafPrimitive::may_pass) != 0
-                   ? tint * dim_shadow(launch, ray.direction, path, hit)
-                   : Vec3f{};
-        if (largest(tint) <= 0) ray.stop();
+        if (Reads != Reading::nothing && (triangle.flags & LeafPrimitive::may_pass) != 0) {
+            if (Reads == Reading::thin_glass &&
+                launch.scene.parts[hit.part].material->features.has(Feature::thin_glass))
+                return put_off(launch, hit, memory);
+            if (!stops_by_alpha(launch, path, hit, shadow_use(launch))) return;
+        }
+        pane_count = -1;
+        ray.stop();
     }
 
-    TONDO_KERNEL void finish(const Launch& launch) const {
-        if (largest(tint) <= 0) return;
+    TONDO_KERNEL void put_off(const Launch& launch, const Hit<float>& hit, Memory& memory) {
+        if (pane_count == 0) memory.tint = {1, 1, 1};
+        if (pane_count < static_cast<int>(memory.panes.size())) {
+            memory.panes[pane_count++] = hit;
+        } else {
+            memory.tint = memory.tint * dim_shadow(launch, ray.direction, path, hit);
+        }
+    }
+
+    TONDO_KERNEL void finish(const Launch& launch, const Memory& memory) const {
+        if (pane_count < 0) return;
+        Vec3f factor = Reads == Reading::thin_glass && pane_count > 0 ? memory.tint : Vec3f{1, 1, 1};
+        for (int pane = 0; Reads == Reading::thin_glass && pane < pane_count; ++pane)
+            factor = factor * dim_shadow(launch, ray.direction, path, memory.panes[pane]);
         const int plane = launch.light * shadow_planes;
         const auto [light, slot] = launch.shadows.read<LightRow>(index, plane + 2);
-        Vec3f factor = tint;
-        if (MayPass && launch.shadows.read<LightRow>(index, plane).tag < 0)
+        if (Reads != Reading::nothing && launch.shadows.read<LightRow>(index, plane).tag < 0)
             factor = factor * mapped_emission(launch, ray.direction, path, index);
         if (launch.passes == 0) return add_light(launch, slot, 0, light * factor);
         const auto [specular, state] = launch.shadows.read<LightRow>(index, plane + shadow_specular);

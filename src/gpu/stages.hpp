@@ -57,7 +57,8 @@ struct StrokeStage {
             const Hit<float> hit{
                 stroke.part, stroke.element, {along, 0}, dot(center - ray.origin, ray.direction) - sqrt(depth2)};
             if (!(depth2 > 0 && hit.distance > ray.near && hit.distance < ray.far)) return;
-            if ((stroke.flags & LeafPrimitive::may_pass) != 0 && !stops_path(launch, ray.direction, index, hit)) return;
+            if ((stroke.flags & LeafPrimitive::may_pass) != 0 && !stops_by_alpha(launch, index, hit, path_use(launch)))
+                return;
             ray.far = hit.distance;
             write_hit(launch.paths, index, hit);
         });
@@ -170,8 +171,8 @@ auto run_stage(Stage stage, const Launch& launch, const Runner& runner) {
         case Stage::start:
             return runner.template each<StartStage>();
         case Stage::trace:
-            return launch.rays_read_maps ? runner.template trace<NearestJob<true>>()
-                                         : runner.template trace<NearestJob<false>>();
+            return launch.reading != Reading::nothing ? runner.template trace<NearestJob<true>>()
+                                                      : runner.template trace<NearestJob<false>>();
         case Stage::trace_strokes:
             return runner.template each<StrokeStage>();
         case Stage::sort:
@@ -181,8 +182,9 @@ auto run_stage(Stage stage, const Launch& launch, const Runner& runner) {
         case Stage::shade_layered:
             return runner.template each<ShadeStage<true>>();
         case Stage::connect:
-            return launch.rays_read_maps ? runner.template trace<ShadowJob<true>>()
-                                         : runner.template trace<ShadowJob<false>>();
+            if (launch.reading == Reading::nothing) return runner.template trace<ShadowJob<Reading::nothing>>();
+            if (launch.reading == Reading::maps) return runner.template trace<ShadowJob<Reading::maps>>();
+            return runner.template trace<ShadowJob<Reading::thin_glass>>();
         case Stage::walk:
             return runner.template each<WalkStage>();
         case Stage::deliver:

@@ -49,6 +49,12 @@ void check_mode(const Options& options) {
         throw UsageError("--aperture needs rays through a lens: add --mode path");
     if (options.mode == Mode::radiosity && options.shutter > 0)
         throw UsageError("--shutter needs --mode raster or path: radiosity solves one moment");
+    if (options.device == Device::cuda) {
+        if (options.mode != Mode::path)
+            fail<UsageError>("--device cuda runs only --mode path, not {}", name_of(options.mode));
+        if (!options.vertex.empty() || !options.geometry.empty() || !options.fragment.empty())
+            throw UsageError("--device cuda cannot run the GLSL of --vertex, --geometry or --fragment");
+    }
     const Shading look = options.shading;
     if (traces_light(options.mode) && look != Shading::pbr && look != Shading::unlit && look != Shading::clay) {
         fail<UsageError>("--shading {} needs --mode raster", name_of(look));

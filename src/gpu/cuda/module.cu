@@ -6,21 +6,27 @@ namespace tondo::gpu {
 namespace {
 
 #ifndef REFILL
-#define REFILL 8
+#define REFILL 14
 #endif
 #ifndef PATIENCE
-#define PATIENCE 6
+#define PATIENCE 8
+#endif
+#ifndef GLASS_BLOCKS
+#define GLASS_BLOCKS 5
 #endif
 #ifndef TRACE_BLOCKS
 #define TRACE_BLOCKS 7
 #endif
 constexpr unsigned whole_warp = ~0U;
 /// How many blocks a multiprocessor is to hold, which bounds their registers.
+template <class Job>
 constexpr int trace_blocks = TRACE_BLOCKS;
+template <>
+constexpr int trace_blocks<ShadowJob<Reading::thin_glass>> = GLASS_BLOCKS;
 
 /// Each warp stays until the queue is empty, and takes new rays as its own end (Aila and Laine 2009).
 template <class Job>
-__global__ void __launch_bounds__(block_threads, trace_blocks)
+__global__ void __launch_bounds__(block_threads, trace_blocks<Job>)
     trace_kernel(const __grid_constant__ Launch launch, std::int32_t* taken) {
     // Threads wait for this many others before they take new rays, and before they test triangles.
     constexpr int least_idle = REFILL;
@@ -28,6 +34,7 @@ __global__ void __launch_bounds__(block_threads, trace_blocks)
 
     Job job;
     Traversal::Stack stack;
+    typename Job::Memory memory;
     Traversal& ray = job.ray;
     ray.stop();
     bool has_job = false;
@@ -36,7 +43,7 @@ __global__ void __launch_bounds__(block_threads, trace_blocks)
         const bool is_idle = !ray.has_nodes() && !ray.has_primitives();
         const unsigned idle = __ballot_sync(whole_warp, is_idle);
         if (count_bits(idle) >= (is_drained ? 32 : least_idle)) {
-            if (is_idle && has_job) job.finish(launch);
+            if (is_idle && has_job) job.finish(launch, memory);
             if (is_drained) return;
             const int first =
                 __shfl_sync(whole_warp, threadIdx.x % 32 == 0 ? atomicAdd(taken, count_bits(idle)) : 0, 0);
@@ -51,7 +58,7 @@ __global__ void __launch_bounds__(block_threads, trace_blocks)
             if (testing == 0 || (count_bits(testing) < least_testing &&
                                  __any_sync(whole_warp, ray.has_nodes() && !ray.has_primitives())))
                 break;
-            if (ray.has_primitives()) job.test(launch, ray.next_primitive(launch.triangles));
+            if (ray.has_primitives()) job.test(launch, ray.next_primitive(launch.triangles), memory);
         }
     }
 }
@@ -86,7 +93,7 @@ struct KernelRunner {
             return status;
         if (const cudaError_t status = cudaMemsetAsync(scratch, 0, sizeof *scratch)) return status;
         trace_kernel<Job>
-            <<<std::min(block_count(launch), multiprocessors * trace_blocks), block_threads>>>(launch, scratch);
+            <<<std::min(block_count(launch), multiprocessors * trace_blocks<Job>), block_threads>>>(launch, scratch);
         return cudaGetLastError();
     }
 };
