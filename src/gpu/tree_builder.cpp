@@ -13,7 +13,7 @@ namespace {
 constexpr int width = 8;
 constexpr int most_in_leaf = 3;
 /// For a node's 1.
-const float primitive_cost = getenv("PC") ? atof(getenv("PC")) : 0.5F;
+constexpr float primitive_cost = 0.5F;
 
 struct Box {
     Vec3f low{endless, endless, endless};
@@ -273,9 +273,8 @@ BuiltTree build_tree(std::span<const Part> parts, bool are_triangles, bool may_s
 
 BuiltTree build_triangle_tree(std::span<const Part> parts) {
     // Thin glass that stood in two leaves would tint a shadow ray twice.
-    const bool may_split = !getenv("NS") && std::ranges::none_of(parts, [](const Part& part) {
-        return part.material->features.has(Feature::thin_glass);
-    });
+    const bool may_split =
+        std::ranges::none_of(parts, [](const Part& part) { return part.material->features.has(Feature::thin_glass); });
     return build_tree(parts, true, may_split, [](const Part& /*part*/, const Vec3f& /*corner*/) { return 0.F; });
 }
 

@@ -4,7 +4,7 @@ namespace tondo::gpu {
 namespace {
 
 /// The last few paths of a wave leave most of the card idle, so a wave should be long beside that.
-const std::size_t most_paths = std::size_t{1} << (getenv("MP") ? atoi(getenv("MP")) : 24);
+constexpr std::size_t most_paths = std::size_t{1} << 24;
 constexpr std::size_t least_paths = std::size_t{1} << 12;
 
 }  // namespace

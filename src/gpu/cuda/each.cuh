@@ -6,18 +6,16 @@
 
 #include "gpu/stages.hpp"
 
-#ifndef SHADE_BLOCKS
-#define SHADE_BLOCKS 4
-#endif
-
 namespace tondo::gpu {
 
 inline constexpr int block_threads = 128;
+/// How many blocks a multiprocessor is to hold, which bounds their registers.
+inline constexpr int each_blocks = 4;
 
 inline int block_count(const Launch& launch) { return (launch.count + block_threads - 1) / block_threads; }
 
 template <class Stage>
-__global__ void __launch_bounds__(block_threads, SHADE_BLOCKS) each_kernel(const __grid_constant__ Launch launch) {
+__global__ void __launch_bounds__(block_threads, each_blocks) each_kernel(const __grid_constant__ Launch launch) {
     const int index = static_cast<int>(blockIdx.x * block_threads + threadIdx.x);
     if (index < launch.count) Stage::run(launch, index);
 }

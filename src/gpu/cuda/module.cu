@@ -5,32 +5,20 @@
 namespace tondo::gpu {
 namespace {
 
-#ifndef REFILL
-#define REFILL 14
-#endif
-#ifndef PATIENCE
-#define PATIENCE 8
-#endif
-#ifndef GLASS_BLOCKS
-#define GLASS_BLOCKS 5
-#endif
-#ifndef TRACE_BLOCKS
-#define TRACE_BLOCKS 7
-#endif
 constexpr unsigned whole_warp = ~0U;
-/// How many blocks a multiprocessor is to hold, which bounds their registers.
+/// As `each_blocks`.
 template <class Job>
-constexpr int trace_blocks = TRACE_BLOCKS;
+constexpr int trace_blocks = 7;
 template <>
-constexpr int trace_blocks<ShadowJob<Reading::thin_glass>> = GLASS_BLOCKS;
+constexpr int trace_blocks<ShadowJob<Reading::thin_glass>> = 4;
 
 /// Each warp stays until the queue is empty, and takes new rays as its own end (Aila and Laine 2009).
 template <class Job>
 __global__ void __launch_bounds__(block_threads, trace_blocks<Job>)
     trace_kernel(const __grid_constant__ Launch launch, std::int32_t* taken) {
     // Threads wait for this many others before they take new rays, and before they test triangles.
-    constexpr int least_idle = REFILL;
-    constexpr int least_testing = PATIENCE;
+    constexpr int least_idle = 14;
+    constexpr int least_testing = 8;
 
     Job job;
     Traversal::Stack stack;
