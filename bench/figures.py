@@ -71,7 +71,7 @@ class Bench:
         nothing = self.scene("nothing", "[[shapes]]\ntype = 'plane'")
         ours = [*self.render, nothing, self.size, "--eye=0,9,0", "--target=0,10,0", "--env=none", "--background", full]
         ours += ["--shadows=off", "--palette=256", "-o", reduced]
-        commands = {
+        commands: dict[str, list[str | Path]] = {
             "tondo, none": [*ours, "--dither=none"],
             "tondo, ordered": [*ours, "--dither=ordered"],
             "tondo, diffusion": ours,

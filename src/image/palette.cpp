@@ -47,7 +47,8 @@ std::vector<Swatch> swatches_of(std::span<const Counted> colors) {
     for (const auto& [color, count] : colors) {
         const auto weight = static_cast<double>(count);
         if (weight < step) {
-            if ((owed += weight) < step) continue;
+            owed += weight;
+            if (owed < step) continue;
             owed -= step;
         }
         swatches.push_back({{}, color, std::max(weight, step)});

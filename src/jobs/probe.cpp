@@ -65,8 +65,9 @@ void add_hits(const Primitive& primitive, const Transform& world_from_mesh, cons
     std::vector<Vec3d> seen(primitive.positions.size());
     for (std::size_t vertex = 0; vertex < seen.size(); ++vertex) seen[vertex] = ray_from_mesh.point(position(vertex));
     for (std::size_t first = 0; first < primitive.indices.size(); first += 3) {
-        const std::uint32_t a = primitive.indices[first], b = primitive.indices[first + 1],
-                            c = primitive.indices[first + 2];
+        const std::uint32_t a = primitive.indices[first];
+        const std::uint32_t b = primitive.indices[first + 1];
+        const std::uint32_t c = primitive.indices[first + 2];
         const Vec3<EdgeTest> sides{{seen[b], seen[c]}, {seen[c], seen[a]}, {seen[a], seen[b]}};
         if (sides.x.is_left != sides.y.is_left || sides.y.is_left != sides.z.is_left) continue;
         const Vec3d areas{sides.x.area, sides.y.area, sides.z.area};

@@ -213,8 +213,8 @@ Primitive triangles_of(std::span<const Crossing> crossings, std::span<const Surf
         const int start = std::min(agreement(1), agreement(3)) >= std::min(agreement(0), agreement(2)) ? 0 : 1;
         for (const int first : {start, start + 2}) {
             polygon = {quad[first], quad[(first + 1) % 4], quad[(first + 2) % 4]};
-            const Vec3f &a = polygon[0].position, &b = polygon[1].position, &c = polygon[2].position;
-            if (a != b && b != c && c != a) add_within(mesh, polygon, bounds);
+            const auto differ = [&](int a, int b) { return polygon[a].position != polygon[b].position; };
+            if (differ(0, 1) && differ(1, 2) && differ(2, 0)) add_within(mesh, polygon, bounds);
         }
     }
     return mesh;

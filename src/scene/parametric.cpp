@@ -2,6 +2,7 @@
 // there are no cracks.
 
 #include <algorithm>
+#include <array>
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
@@ -88,8 +89,8 @@ Vec2<std::vector<double>> errors_of(const Patch& patch, const PatchGrid& grid) {
         for (std::size_t cell = begin; cell < end; ++cell) {
             const std::size_t low = grid.index(cell % width, cell / width);
             const std::size_t high = low + width + 2;
-            const Vec3d &a = grid.points[low], &b = grid.points[low + 1];
-            const Vec3d &c = grid.points[high], &d = grid.points[high - 1];
+            const auto [a, b, c, d] =
+                std::array{grid.points[low], grid.points[low + 1], grid.points[high], grid.points[high - 1]};
             Vec2d error{straying(patch, grid, low, low + 1), straying(patch, grid, low, high - 1)};
             if (cell / width + 1 == height) error.x = std::max(error.x, straying(patch, grid, high - 1, high));
             if (cell % width + 1 == width) error.y = std::max(error.y, straying(patch, grid, low + 1, high));

@@ -28,7 +28,8 @@ std::pair<Vec2<int>, Vec2<int>> changed_rectangle(const Image<std::uint8_t>& bef
     Vec2<int> low{width, height};
     Vec2<int> high{0, 0};
     for (int y = 0; y < height; ++y) {
-        const std::uint8_t *old_row = before.at(0, y), *row = after.at(0, y);
+        const std::uint8_t* const old_row = before.at(0, y);
+        const std::uint8_t* const row = after.at(0, y);
         const auto first = static_cast<int>(std::mismatch(row, row + width, old_row).first - row);
         if (first == width) continue;
         int last = width - 1;
