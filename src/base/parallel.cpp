@@ -11,7 +11,9 @@
 #include <exception>
 #include <mutex>
 #include <optional>
+#include <thread>
 #include <utility>
+#include <vector>
 
 namespace tondo {
 namespace {
@@ -123,9 +125,17 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t, int)>
             }
         }
     };
+#ifdef __SANITIZE_THREAD__
+    // ThreadSanitizer cannot see how oneTBB orders its tasks, and would take every hand-over for a race.
+    std::vector<std::jthread> helpers;
+    for (int worker = 1; worker < workers; ++worker) helpers.emplace_back(take_indices, worker);
+    take_indices(0);
+    helpers.clear();
+#else
     // Without isolation a thread that waits for this loop could take up an enclosing one, in the middle of a call.
     const auto loop = [&] { tbb::parallel_for(0, workers, take_indices, tbb::simple_partitioner()); };
     with_threads(threads, [&] { tbb::this_task_arena::isolate(loop); });
+#endif
     if (failure) std::rethrow_exception(failure);
 }
 

@@ -29,7 +29,8 @@ template <class Value, class Parse, class Take>
 std::size_t read_plain_rows(TextScanner& text, std::size_t count, std::size_t width, std::string_view row_end,
                             const Parse& parse, const Take& take) {
     std::vector<std::vector<Value>> values(thread_count());
-    const auto parse_section = [&](TextScanner section, int worker, RowEnds& ends) {
+    const auto parse_section = [&](const TextScanner& start, int worker, RowEnds& ends) __attribute__((flatten)) {
+        TextScanner section = start;
         std::vector<Value>& own = values[worker];
         for (std::size_t size = 0;; size += width) {
             if (own.size() < size + width) own.resize(2 * (size + width));

@@ -87,9 +87,44 @@ public:
     /// The same for any number with a decimal point.
     std::optional<double> leading_number();
 
+    /// Most numbers have few digits and a small exponent, which one operation rounds correctly (Clinger 1990). This
+    /// consumes only those. White space or `stop` ends one.
+    [[gnu::always_inline]] bool take_plain_number(double& value, char stop = ' ') {
+        skip_space();
+        const bool is_negative = peek() == '-';
+        const char* const first = next_ + (is_negative ? 1 : 0);
+        std::uint64_t digits = 0;
+        const char* const point = append_digits(first, digits);
+        const bool has_point = point != end_ && *point == '.';
+        const char* last = has_point ? append_digits(point + 1, digits) : point;
+        if (point == first || last - first > exact_digits) return false;
+        std::ptrdiff_t exponent = has_point ? point + 1 - last : 0;
+        const auto goes_on = [&] { return last != end_ && !is_space(*last) && *last != stop; };
+        if (goes_on()) {
+            if (end_ - last < 3 || (*last != 'e' && *last != 'E') || (last[1] != '-' && last[1] != '+')) return false;
+            std::uint64_t size = 0;
+            const char* const sign = std::exchange(last, append_digits(last + 2, size)) + 1;
+            if (last == sign + 1 || last > sign + 4 || goes_on()) return false;
+            exponent += static_cast<std::ptrdiff_t>(size) * (*sign == '-' ? -1 : 1);
+            if (std::abs(exponent) >= std::ssize(powers)) return false;
+        }
+        const auto whole = static_cast<double>(static_cast<std::int64_t>(digits));
+        value = exponent > 0 ? whole * powers[exponent] : whole / powers[-exponent];
+        if (is_negative) value = -value;
+        next_ = last;
+        return true;
+    }
+
     /// Consumes the next word, on any line, if it is a number.
     [[gnu::always_inline]] bool take_number(double& value) {
-        return take_plain_number(value) || take_unusual_number(value);
+        if (take_plain_number(value)) return true;
+        // On copies, so that this scanner can stay in registers.
+        TextScanner copy = *this;
+        double unusual = 0;
+        const bool is_number = copy.take_unusual_number(unusual);
+        next_ = copy.next_;
+        value = unusual;
+        return is_number;
     }
     std::optional<double> find_number() {
         double value = 0;
@@ -152,33 +187,7 @@ private:
         return at;
     }
 
-    /// Most numbers have few digits and a small exponent, which one operation rounds correctly (Clinger 1990).
-    [[gnu::always_inline]] bool take_plain_number(double& value) {
-        skip_space();
-        const bool is_negative = peek() == '-';
-        const char* const first = next_ + (is_negative ? 1 : 0);
-        std::uint64_t digits = 0;
-        const char* const point = append_digits(first, digits);
-        const bool has_point = point != end_ && *point == '.';
-        const char* last = has_point ? append_digits(point + 1, digits) : point;
-        if (point == first || last - first > exact_digits) return false;
-        std::ptrdiff_t exponent = has_point ? point + 1 - last : 0;
-        if (last != end_ && !is_space(*last)) {
-            if (end_ - last < 3 || (*last != 'e' && *last != 'E') || (last[1] != '-' && last[1] != '+')) return false;
-            std::uint64_t size = 0;
-            const char* const sign = std::exchange(last, append_digits(last + 2, size)) + 1;
-            if (last == sign + 1 || last > sign + 4 || (last != end_ && !is_space(*last))) return false;
-            exponent += static_cast<std::ptrdiff_t>(size) * (*sign == '-' ? -1 : 1);
-            if (std::abs(exponent) >= std::ssize(powers)) return false;
-        }
-        const auto whole = static_cast<double>(static_cast<std::int64_t>(digits));
-        value = exponent > 0 ? whole * powers[exponent] : whole / powers[-exponent];
-        if (is_negative) value = -value;
-        next_ = last;
-        return true;
-    }
-
-    bool take_unusual_number(double& value);
+    [[gnu::noinline]] bool take_unusual_number(double& value);
 
     const char* start_;
     const char* next_;

@@ -141,7 +141,12 @@ std::string XmlScanner::text(std::string_view attribute) const {
 std::optional<double> XmlScanner::find_number(std::string_view attribute) const {
     const Attribute* const found = find(attribute);
     if (found == nullptr) return std::nullopt;
-    TextScanner value(found->value);
+    // Within the whole text, digits can be read several at a time.
+    const auto start = static_cast<std::size_t>(found->value.data() - text_.data());
+    const std::size_t end = start + found->value.size();
+    TextScanner value(text_, start);
+    if (double plain = 0; value.take_plain_number(plain, text_[end]) && value.position() == end) return plain;
+    value = TextScanner(found->value);
     const std::optional<double> number = value.find_number();
     if (!number || !value.at_end()) fail(formatted("{} is {}, not a number", attribute, excerpt(found->value)));
     return number;

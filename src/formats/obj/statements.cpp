@@ -34,7 +34,7 @@ std::vector<std::size_t> section_starts(std::string_view text) {
     return starts;
 }
 
-Counts count_vertices(TextScanner text) {
+[[gnu::flatten]] Counts count_vertices(TextScanner text) {
     Counts counts;
     for (; !text.at_end(); text.skip_line()) {
         if (text.peek() != 'v') continue;
@@ -53,7 +53,7 @@ public:
         : text_(text), seen_(before), first_position_(before.positions), file_(file), section_(section) {}
 
     /// Returns the colours of its positions, from the first up to the last that has one.
-    std::vector<Vec4f> read() {
+    [[gnu::flatten]] std::vector<Vec4f> read() {
         for (; !text_.at_end(); text_.skip_line()) read_statement(text_.word());
         for (Indices* const list : {&section_.uvs, &section_.normals}) {
             if (!list->empty()) list->resize(section_.positions.size(), no_index);
@@ -121,7 +121,12 @@ private:
         if (index < total) return static_cast<std::uint32_t>(index);
         // Some exporters name coordinates and normals that they never write.
         if (kind != "vertex" && (total == 0 || *written == 0)) return no_index;
-        text_.fail(formatted("there is no {} {}; the file has {}", kind, *written, *written < 0 ? seen : total));
+        fail_on_index(kind, *written, *written < 0 ? seen : total);
+    }
+
+    [[noreturn, gnu::noinline]] void fail_on_index(std::string_view kind, std::int64_t written,
+                                                   std::size_t count) const {
+        text_.fail(formatted("there is no {} {}; the file has {}", kind, written, count));
     }
 
     void add_attribute(Indices& list, std::uint32_t index) const {
