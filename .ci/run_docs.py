@@ -29,7 +29,11 @@ def commands_of(page: Path) -> list[str]:
     """Each block of shell that runs tondo is one, as is each command in a table."""
     text = page.read_text()
     blocks = [
-        "\n".join(line for line in block.replace("\\\n", " ").replace("|\n", "| ").splitlines() if re.match("tondo |cd ", line) and not LEFT_OUT.search(line))
+        "\n".join(
+            line
+            for line in block.replace("\\\n", " ").replace("|\n", "| ").splitlines()
+            if re.match("tondo |cd ", line) and not LEFT_OUT.search(line)
+        )
         for block in re.findall(r"^```sh\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     ]
     in_tables = re.findall(r"\| `(tondo (?:render|bake) [^`]*examples/[^`]*)`", text)
@@ -47,7 +51,9 @@ def furnish(folder: Path) -> None:
     (folder / "models.txt").write_text("models/chair.glb\n")
     trimesh.creation.box().export(folder / "part.stl")
     header = "".join(f"property float {name}\n" for name in ("x", "y", "z", "intensity"))
-    (folder / "scan.ply").write_text(f"ply\nformat ascii 1.0\nelement vertex 2\n{header}end_header\n0 0 0 9\n1 1 1 200\n")
+    (folder / "scan.ply").write_text(
+        f"ply\nformat ascii 1.0\nelement vertex 2\n{header}end_header\n0 0 0 9\n1 1 1 200\n"
+    )
 
 
 def main() -> None:
@@ -57,12 +63,22 @@ def main() -> None:
         "TONDO_DEVICE_MODULE": str(build / "lib/libhost_device.so"),
         "SLURM_ARRAY_TASK_ID": "0",
     }
-    commands = [(page, command) for page in [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))] for command in commands_of(page)]
+    commands = [
+        (page, command)
+        for page in [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+        for command in commands_of(page)
+    ]
     failures = 0
     for page, command in commands:
         with tempfile.TemporaryDirectory() as folder:
             furnish(Path(folder))
-            run = subprocess.run(["bash", "-c", PRELUDE + command], cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
+            run = subprocess.run(
+                ["bash", "-c", PRELUDE + command],
+                cwd=folder,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+            )
         if run.returncode != 0:
             failures += 1
             print(f"{page.name}:\n{command}\n{run.stderr.decode(errors='replace')}")

@@ -109,7 +109,9 @@ def blank_png(side: int) -> bytes:
         return struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
 
     header = chunk(b"IHDR" + struct.pack(">IIB4x", side, side, 1))
-    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT" + zlib.compress(bytes(side * (side // 8 + 1)))) + chunk(b"IEND")
+    return (
+        b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT" + zlib.compress(bytes(side * (side // 8 + 1)))) + chunk(b"IEND")
+    )
 
 
 def hostile_file(kind: str, count: int) -> bytes | dict[str, bytes]:
@@ -131,7 +133,9 @@ def hostile_file(kind: str, count: int) -> bytes | dict[str, bytes]:
             objects += f'<object id="{level + 1}"><components>{pair}</components></object>'
         model = f'<model><resources>{objects}</resources><build><item objectid="{count}"/></build></model>'
         return {"_rels/.rels": RELATIONS.encode(), "3D/3dmodel.model": model.encode()}
-    doubling = (f'<node id="n{n}">' + f'<instance_node url="#n{n + 1}"/>' * 2 + "</node>" for n in range(min(count, 99)))
+    doubling = (
+        f'<node id="n{n}">' + f'<instance_node url="#n{n + 1}"/>' * 2 + "</node>" for n in range(min(count, 99))
+    )
     return {
         "claim.ply": ply_header("binary_little_endian", count, count),
         "claim.stl": struct.pack("<80xI", count),

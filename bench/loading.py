@@ -63,7 +63,9 @@ def main() -> None:
         model = made_file(kind, arguments.triangles)
         ours = min(tondo_milliseconds(arguments.tondo, model) for _ in range(arguments.repeats))
         theirs = min(assimp_milliseconds(model) for _ in range(arguments.repeats))
-        print(f"{kind:<12} {model.stat().st_size / 1e6:5.0f} {theirs:10.0f} {ours:9.0f} {theirs / ours:6.1f}", flush=True)
+        print(
+            f"{kind:<12} {model.stat().st_size / 1e6:5.0f} {theirs:10.0f} {ours:9.0f} {theirs / ours:6.1f}", flush=True
+        )
 
 
 if __name__ == "__main__":

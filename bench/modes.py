@@ -52,10 +52,10 @@ def time_modes(tondo: Path, scene: Path, size: str, pictures: Path) -> None:
 def compare_regions(tondo: Path) -> None:
     print("The worst of 16 regions, beside --mode path")
     terms = f"--size 64x64 --fov 28 {UNBIASED}"
-    reference = render(tondo, BOX, f"--mode path --spp 4096 {terms}").picture
-    for mode in ("photon --photon-radius 0.5", "bidirectional"):
+    reference = render(tondo, BOX, f"--mode path --spp 8192 {terms}").picture
+    for mode in ("photon --photon-radius 0.5 --photons 4096", "bidirectional"):
         print(
-            f"  {mode.split()[0]:14}{worst_region(render(tondo, BOX, f'--mode {mode} --spp 512 {terms}').picture, reference):6.2%}"
+            f"  {mode.split()[0]:14}{worst_region(render(tondo, BOX, f'--mode {mode} --spp 2048 {terms}').picture, reference):6.2%}"
         )
     matte = CHECKOUT / "examples/cornell.toml"
     reference = render(tondo, matte, f"--mode path --spp 1024 {terms}").picture

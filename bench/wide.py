@@ -105,9 +105,14 @@ class Timer:
         peer = ""
         if has_peer:
             theirs, view = self.of_llvmpipe(model, size)
-            ours = self.from_python(scene, {"size": size, "eye": tuple(view.eye), "target": tuple(view.target), "fov": view.fov, **BARE})
+            ours = self.from_python(
+                scene, {"size": size, "eye": tuple(view.eye), "target": tuple(view.target), "fov": view.fov, **BARE}
+            )
             peer = f"{theirs / ours:9.1f}"
-        print(f"{title:22}{bare:9.2f}{usual:9.2f}{later:9.2f}{first:9.0f}{self.floor(elements, size):9.2f}{peer}", flush=True)
+        print(
+            f"{title:22}{bare:9.2f}{usual:9.2f}{later:9.2f}{first:9.0f}{self.floor(elements, size):9.2f}{peer}",
+            flush=True,
+        )
 
 
 def heading(title: str) -> None:
@@ -136,7 +141,10 @@ def time_techniques(timer: Timer, _folder: Path) -> None:
         print(f"{title:34}{small:9.2f}{large:11.1f}", flush=True)
     renderer = tondo.Renderer(tondo.load(CHECKOUT / "examples/assets/tentacle.glb"))
     moments = iter(np.arange(1e6) / 97 % 1)
-    small, large = (milliseconds(partial(lambda size: renderer.render(size=size, time=next(moments)), size)) for size in ((64, 64), FULL_HD))
+    small, large = (
+        milliseconds(partial(lambda size: renderer.render(size=size, time=next(moments)), size))
+        for size in ((64, 64), FULL_HD)
+    )
     print(f"{'A skin that moves':34}{small:9.2f}{large:11.1f}")
 
 
@@ -145,7 +153,11 @@ def time_modes(timer: Timer, folder: Path) -> None:
     models = [wide_scenes.ring(folder, count).rename(folder / f"{count}.ply") for count in (20_000, 320_000)]
     for mode in ("raster", "vector", "whitted", "radiosity", "path", "photon", "bidirectional"):
         output = folder / ("out.svg" if mode == "vector" else "out.png")
-        small, large = (measure([timer.executable, "render", model, f"--mode={mode}", "--size=256x256", "-o", output]).seconds * 1000 for model in models)
+        small, large = (
+            measure([timer.executable, "render", model, f"--mode={mode}", "--size=256x256", "-o", output]).seconds
+            * 1000
+            for model in models
+        )
         print(f"{mode:26}{small:9.0f}{large:19.0f}", flush=True)
 
 
@@ -162,11 +174,20 @@ def time_writers(_timer: Timer, folder: Path) -> None:
         "exr": lambda: np.savez_compressed(io.BytesIO(), frame.linear),
     }
     for kind, peer in peers.items():
-        print(f"{kind:22}{milliseconds(partial(frame.save, folder / f'out.{kind}')):9.1f}{milliseconds(peer):9.1f}", flush=True)
+        print(
+            f"{kind:22}{milliseconds(partial(frame.save, folder / f'out.{kind}')):9.1f}{milliseconds(peer):9.1f}",
+            flush=True,
+        )
 
 
 def main() -> None:
-    tables = {"scenes": time_scenes, "sizes": time_sizes, "techniques": time_techniques, "modes": time_modes, "writers": time_writers}
+    tables = {
+        "scenes": time_scenes,
+        "sizes": time_sizes,
+        "techniques": time_techniques,
+        "modes": time_modes,
+        "writers": time_writers,
+    }
     parser = common_parser("wide", __doc__, "1920x1080", needs_model=False)
     parser.add_argument("--only", choices=tables, action="append", help="a table to print")
     arguments = parser.parse_args()

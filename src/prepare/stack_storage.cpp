@@ -94,14 +94,20 @@ void StackStorage::shrink_row(int level, int y) {
                               (to_float(y) + 0.5F) / to_float(height)};
         const auto [color, data] =
             filter_quad<Words, Floats>(stack_, find_quad(stack_, Ints(level - 1), uv, Mask(false))).fractions();
-        const LaneArray<std::int32_t> color_words =
+        const Ints colors =
             pack_bytes(srgb_level(color.x), srgb_level(color.y), srgb_level(color.z), linear_level(color.w));
-        const LaneArray<std::int32_t> data_words =
+        const Ints others =
             pack_bytes(linear_level(data.x), linear_level(data.y), linear_level(data.z), linear_level(data.w));
-        for (int lane = 0; lane < std::min(lane_count, width - x); ++lane) {
-            if (Words != TexelWords::data) *next++ = color_words[lane];
-            if (Words != TexelWords::color) *next++ = data_words[lane];
+        const std::array<Ints, 2> words = Words == TexelWords::color_and_data
+                                              ? std::array{zip_lo(colors, others), zip_hi(colors, others)}
+                                              : std::array{Words == TexelWords::color ? colors : others, others};
+        // A copy of a known length is a plain store.
+        if (width - x >= lane_count) {
+            std::memcpy(next, words.data(), word_count(Words) * sizeof(Ints));
+        } else {
+            std::memcpy(next, words.data(), sizeof(std::int32_t) * word_count(Words) * (width - x));
         }
+        next += word_count(Words) * lane_count;
     }
 }
 
