@@ -37,6 +37,10 @@ public:
 
     std::size_t picture_count();
     Frame render(std::size_t picture, const ProgressMonitor& monitor = {});
+    /// Together these do the same: see `Renderer::most_shares`.
+    int most_shares();
+    SampledShare sample_share(std::size_t picture, int index, int count, const ProgressMonitor& monitor = {});
+    Frame join_shares(std::size_t picture, std::span<const SampledShare> shares);
     /// Whether one job must write all pictures, in order, because they share a file.
     bool writes_in_order() const;
     void write(std::size_t picture, const Frame& frame);

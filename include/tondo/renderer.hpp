@@ -15,6 +15,9 @@
 
 namespace tondo {
 
+/// Some rows of the light of a ray-traced picture, before it is denoised and finished.
+using SampledShare = std::vector<Image<float>>;
+
 /// Draws one scene, and keeps what it prepared from frame to frame. Use one from one thread at a time.
 class TONDO_API Renderer {
 public:
@@ -43,6 +46,14 @@ public:
     Frame render(const Camera& camera);
     /// The same, into the memory of an earlier frame.
     void render(const Camera& camera, Frame& frame, ColorForms forms = {});
+
+    /// Into how many shares a picture can be cut, for other renderers of the same scene and options to sample. It is 1
+    /// but in the path mode without a time limit.
+    int most_shares() const;
+    SampledShare sample_share(const Camera& camera, int index, int count);
+    /// Makes the next `render`, from the same camera, finish all of a picture's shares in place of tracing it. The
+    /// result is the same.
+    void take_shares(const Camera& camera, std::span<const SampledShare> shares);
 
     /// 1 at each pixel where the `id` pass would show `object` if nothing hid it, and elsewhere 0.
     Image<std::uint8_t> whole_mask(const Camera& camera, std::uint32_t object);

@@ -7,6 +7,27 @@ namespace {
 
 using Paths = std::vector<std::filesystem::path>;
 
+using Rows = nb::ndarray<nb::numpy, float>;
+
+std::vector<Rows> sample_share(RenderJob& job, std::size_t picture, int index, int count) {
+    SampledShare share;
+    {
+        const nb::gil_scoped_release without_gil;
+        share = job.sample_share(picture, index, count, signal_monitor());
+    }
+    std::vector<Rows> arrays;
+    for (Image<float>& image : share) arrays.push_back(nb::cast<Rows>(array_owning(std::move(image))));
+    return arrays;
+}
+
+Frame join_shares(RenderJob& job, std::size_t picture, const std::vector<std::vector<InputArray<float>>>& arrays) {
+    std::vector<SampledShare> shares(arrays.size());
+    for (std::size_t share = 0; share < shares.size(); ++share)
+        std::ranges::transform(arrays[share], std::back_inserter(shares[share]), image_from<float>);
+    const nb::gil_scoped_release without_gil;
+    return job.join_shares(picture, shares);
+}
+
 void bind_render_job(nb::module_& module) {
     nb::class_<RenderJob>(module, "RenderJob")
         .def(nb::init<const Paths&, const std::vector<Setting>&>(), WithoutGil())
@@ -16,6 +37,9 @@ void bind_render_job(nb::module_& module) {
         .def(
             "render", [](RenderJob& self, std::size_t picture) { return self.render(picture, signal_monitor()); },
             WithoutGil())
+        .def("most_shares", &RenderJob::most_shares, WithoutGil())
+        .def("sample_share", &sample_share)
+        .def("join_shares", &join_shares)
         .def("write", &RenderJob::write, WithoutGil())
         .def("finish", &RenderJob::finish, WithoutGil())
         .def("files_written", &RenderJob::files_written, WithoutGil())

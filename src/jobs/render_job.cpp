@@ -110,7 +110,9 @@ struct RenderJob::State {
         return shots->go_to(picture / shots->view_count(), picture % shots->view_count());
     }
 
-    void render(std::size_t picture, Frame& frame) {
+    /// Readies the renderer for a picture, and gives its camera.
+    Camera begin(std::size_t picture) {
+        check_picture(picture);
         renderer->set_monitor([this, picture](double done) {
             is_cancelled =
                 is_cancelled ||
@@ -119,7 +121,11 @@ struct RenderJob::State {
         });
         // The first picture sets the exposure of all, whichever is rendered first.
         if (!std::exchange(is_metered, true) && picture > 0) renderer->meter(go_to(0));
-        const Camera camera = go_to(picture);
+        return go_to(picture);
+    }
+
+    void render(std::size_t picture, Frame& frame) {
+        const Camera camera = begin(picture);
         renderer->render(camera, frame, color_forms_for(outputs->format()));
         if (const auto cause = empty_check ? empty_check->cause(frame, camera) : std::nullopt)
             warn_of_empty(picture, *cause);
@@ -220,11 +226,26 @@ Frame RenderJob::render(std::size_t picture, const ProgressMonitor& monitor) {
     state_->monitor = monitor;
     state_->is_cancelled = false;
     Frame frame;
-    state_->when_prepared([&] {
-        state_->check_picture(picture);
-        state_->render(picture, frame);
-    });
+    state_->when_prepared([&] { state_->render(picture, frame); });
     return frame;
+}
+
+int RenderJob::most_shares() {
+    state_->when_prepared([] {});
+    return state_->renderer->most_shares();
+}
+
+SampledShare RenderJob::sample_share(std::size_t picture, int index, int count, const ProgressMonitor& monitor) {
+    state_->monitor = monitor;
+    state_->is_cancelled = false;
+    SampledShare share;
+    state_->when_prepared([&] { share = state_->renderer->sample_share(state_->begin(picture), index, count); });
+    return share;
+}
+
+Frame RenderJob::join_shares(std::size_t picture, std::span<const SampledShare> shares) {
+    state_->when_prepared([&] { state_->renderer->take_shares(state_->begin(picture), shares); });
+    return render(picture);
 }
 
 bool RenderJob::writes_in_order() const { return state_->outputs->is_stream() || options().output == "-"; }

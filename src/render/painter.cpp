@@ -164,6 +164,17 @@ void Painter::meter(const Camera& camera) {
     if (!exposure_) exposure_ = exposure(camera);
 }
 
+std::vector<Image<float>> Painter::sample_share(const Camera& camera, const Share& share,
+                                                const ProgressMonitor& monitor) {
+    meter(camera);
+    return cut_share(tracer().render(camera, options_, *exposure_, monitor, share), share);
+}
+
+void Painter::take_shares(const Camera& camera, std::span<const std::vector<Image<float>>> shares) {
+    meter(camera);
+    joined_ = PathTracer::join(shares, options_, *exposure_, stats_);
+}
+
 Image<std::uint8_t> Painter::whole_mask(const Camera& camera, std::uint32_t object) {
     Frame alone;
     alone.id.reshape(options_.size, 1);
@@ -205,7 +216,8 @@ void Painter::draw_light(const Camera& camera, const Finish& finish, Frame& fram
     } else if (options_.mode == Mode::radiosity) {
         baked_light(monitor).draw(view, options_.aa, with_ground, frame);
     } else {
-        Radiance radiance = trace(camera, options_, finish.exposure, monitor);
+        Radiance radiance =
+            joined_ ? *std::exchange(joined_, std::nullopt) : trace(camera, options_, finish.exposure, monitor);
         finish_picture(SceneView(prepared_, view, 1), radiance.color, radiance.sky, with_ground, frame);
         for (std::size_t pass = 0; pass < options_.lpe.size(); ++pass) {
             Image<float>& image = frame.light_paths[options_.lpe[pass].name] = std::move(radiance.light_paths[pass]);

@@ -33,6 +33,9 @@ public:
     /// The vector mode's, as SVG.
     std::string figure(const Camera& camera);
     void meter(const Camera& camera);
+    std::vector<Image<float>> sample_share(const Camera& camera, const Share& share, const ProgressMonitor& monitor);
+    /// For the next `paint`.
+    void take_shares(const Camera& camera, std::span<const std::vector<Image<float>>> shares);
     /// See `Renderer::expect`.
     void expect(std::span<const Camera> cameras) {
         coming_.assign(cameras.begin(), cameras.end());
@@ -71,6 +74,7 @@ private:
     std::optional<Bounds> animated_bounds_;
     Image<float> photograph_;
     std::optional<float> exposure_;
+    std::optional<Radiance> joined_;
     Frame unfinished_, subframe_;
 };
 

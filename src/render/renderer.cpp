@@ -159,6 +159,28 @@ void Renderer::render(const Camera& camera, Frame& frame, ColorForms forms) {
     with_threads(state_->options.threads, [&] { state_->render(camera, frame, forms); });
 }
 
+int Renderer::most_shares() const {
+    const Options& options = state_->options;
+    const bool traces_color =
+        options.mode == Mode::path && !state_->shaders && std::ranges::count(options.pass, PassChoice(Pass::color)) > 0;
+    const bool splits = traces_color && !options.time_limit && options.device == Device::cpu;
+    return splits ? (options.size.height + Share::band_rows - 1) / Share::band_rows : 1;
+}
+
+SampledShare Renderer::sample_share(const Camera& camera, int index, int count) {
+    if (count < 2 || count > most_shares() || index < 0 || index >= count)
+        throw UsageError("the picture has no such share");
+    SampledShare share;
+    with_threads(state_->options.threads,
+                 [&] { share = state_->painter.sample_share(camera, {index, count}, state_->monitor); });
+    return share;
+}
+
+void Renderer::take_shares(const Camera& camera, std::span<const SampledShare> shares) {
+    if (shares.size() < 2 || std::ssize(shares) > most_shares()) throw UsageError("the picture has no such shares");
+    with_threads(state_->options.threads, [&] { state_->painter.take_shares(camera, shares); });
+}
+
 Image<std::uint8_t> Renderer::whole_mask(const Camera& camera, std::uint32_t object) {
     Image<std::uint8_t> mask;
     with_threads(state_->options.threads, [&] { mask = state_->painter.whole_mask(camera, object); });

@@ -32,7 +32,7 @@ struct PathTracer::State {
     }
 
     void sample(Integrator& integrator, Film& film, const Options& options, float exposure,
-                const ProgressMonitor& monitor) {
+                const ProgressMonitor& monitor, const Share& share) {
         const StageTimer timer(stats, "paths");
         std::uint64_t paths = 0;
         const auto sample_blocks = [&](std::span<const int> blocks, int samples, Pace& pace) {
@@ -50,7 +50,8 @@ struct PathTracer::State {
             paths += blocks.size() * block_paths;
         };
         const Rounds rounds{integrator.default_samples(),
-                            [&](int done, int most) { return integrator.begin_round(done, most); }, sample_blocks};
+                            [&](int done, int most) { return integrator.begin_round(done, most); }, sample_blocks,
+                            share};
         stats.counts["paths"] += sample_in_rounds(film, rounds, options, monitor);
         stats.counts["rays"] += integrator.ray_count();
     }
@@ -77,7 +78,7 @@ void PathTracer::for_each_sight(const View& view, const Options& options, const 
 }
 
 Radiance PathTracer::render(const Camera& camera, const Options& options, float exposure,
-                            const ProgressMonitor& monitor) {
+                            const ProgressMonitor& monitor, const std::optional<Share>& share) {
     const Bounds& bounds = state_->prepared.bounds();
     state_->rays.place_strokes(stroke_sizes(state_->scene, View(camera, options.size, bounds), options));
     state_->rays.blends_exactly = options.mode == Mode::whitted;
@@ -91,11 +92,21 @@ Radiance PathTracer::render(const Camera& camera, const Options& options, float 
     shared.scene.path_states = options.lpe.empty() ? nullptr : path_states.data();
     apply_limits(options, exposure, shared.scene);
     const std::unique_ptr<Integrator> integrator = state_->make_integrator(shared, options, shot, exposure);
-    state_->sample(*integrator, film, options, exposure, monitor);
+    state_->sample(*integrator, film, options, exposure, monitor, share.value_or(Share()));
 
     Radiance radiance = film.develop();
     integrator->finish(radiance);
-    clean_up(radiance, exposure, state_->stats);
+    if (!share) clean_up(radiance, exposure, state_->stats);
+    return radiance;
+}
+
+Radiance PathTracer::join(std::span<const std::vector<Image<float>>> shares, const Options& options, float exposure,
+                          Stats& stats) {
+    Film film(options.size, film_contents(options));
+    film.clear();
+    Radiance radiance = film.develop();
+    join_shares(shares, radiance);
+    clean_up(radiance, exposure, stats);
     return radiance;
 }
 

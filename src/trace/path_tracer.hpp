@@ -5,7 +5,7 @@
 #include "prepare/prepared_scene.hpp"
 #include "tondo/progress.hpp"
 #include "tondo/stats.hpp"
-#include "trace/film.hpp"
+#include "trace/shares.hpp"
 #include "trace/sights.hpp"
 
 namespace tondo {
@@ -17,8 +17,12 @@ public:
     ~PathTracer();
 
     /// Samples in rounds, each over all the pixels that still need it. `exposure` is the factor with which the picture
-    /// will be shown.
-    Radiance render(const Camera& camera, const Options& options, float exposure, const ProgressMonitor& monitor);
+    /// will be shown. Of a `share`, only the rows are sampled, and they are not denoised.
+    Radiance render(const Camera& camera, const Options& options, float exposure, const ProgressMonitor& monitor,
+                    const std::optional<Share>& share = std::nullopt);
+    /// What `render` gives for the whole, from what `cut_share` took of it for each share.
+    static Radiance join(std::span<const std::vector<Image<float>>> shares, const Options& options, float exposure,
+                         Stats& stats);
 
     /// Whether its rays see anything that the rasteriser has only triangles for.
     static bool sees_more(const PreparedScene& scene);

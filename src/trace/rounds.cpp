@@ -58,6 +58,7 @@ std::uint64_t sample_in_rounds(const Film& film, const Rounds& rounds, const Opt
     const bool is_adaptive = options.adaptive && options.mode == Mode::path;
     std::vector<int> blocks(film.blocks.size());
     std::iota(blocks.begin(), blocks.end(), 0);
+    std::erase_if(blocks, [&](int block) { return !rounds.share.has_row(film.blocks[block].corner.y); });
     TimedPace pace(monitor, options.time_limit);
     for (int done = 0; done < wanted && !blocks.empty();) {
         pace.begin_round(done == 0, static_cast<double>(blocks.size()) * (wanted - done));

@@ -6,7 +6,7 @@
 
 #include "tondo/options.hpp"
 #include "tondo/progress.hpp"
-#include "trace/film.hpp"
+#include "trace/shares.hpp"
 
 namespace tondo {
 
@@ -27,6 +27,7 @@ struct Rounds {
     std::function<int(int done, int most)> begin;
     /// Adds them to each of the blocks, and closes those, unless it is stopped.
     std::function<void(std::span<const int> blocks, int samples, Pace& pace)> sample;
+    Share share;  ///< The blocks of other shares are left out.
 };
 
 /// The first rounds are short, so that there is soon a whole picture and a guess at each pixel's brightness.

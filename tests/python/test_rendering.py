@@ -36,7 +36,7 @@ def test_every_pass_is_an_array_and_shows_in_a_notebook(square, name):
 
 @pytest.mark.parametrize("mode", OPTIONS["mode"].value_name.split("|"))
 def test_every_mode_sees_the_square(square, mode):
-    renderer = tondo.Renderer(square, **QUICK, denoise=False, spp=4, patches=100)
+    renderer = tondo.Renderer(square, **QUICK, denoise=False, spp=64, patches=100)
     frame = renderer.render(FRONT, mode=mode, passes=["color", "depth"])
     assert frame.depth[16, 24] == pytest.approx(4, abs=1e-4)
     assert frame.linear[16, 24] == pytest.approx([0.8, 0.8, 0.8, 1], abs=0.15) and frame.color[0, 0, 3] == 0

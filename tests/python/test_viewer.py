@@ -55,11 +55,12 @@ class Viewer:
 
     def find_window(self):
         self.window = eventually(lambda: self.do("search --onlyvisible --name raster|traced"))
-        self.do(f"windowmove {self.window} 0 0 windowfocus --sync {self.window} mousemove 80 60")
+        eventually(lambda: self.do(f"windowfocus {self.window} getwindowfocus -f") == self.window)
+        self.do(f"windowmove {self.window} 0 0 mousemove 80 60")
 
     def do(self, actions):
         return subprocess.run(
-            ["xdotool", *actions.split()], env=self.environment, capture_output=True, text=True
+            ["xdotool", *actions.split()], env=self.environment, capture_output=True, text=True, timeout=60
         ).stdout.strip()
 
     def title(self):
