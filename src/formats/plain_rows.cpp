@@ -70,9 +70,8 @@ std::size_t read_triangle_lines(TextScanner& text, std::size_t count, std::size_
     const auto parse = [vertex_count](TextScanner& line, std::uint32_t* indices) {
         if (line.at_end() || !line.take('3')) return false;
         for (int corner = 0; corner < 3; ++corner) {
-            const std::int64_t index = line.take(' ') ? line.leading_integer().value_or(-1) : -1;
-            if (static_cast<std::size_t>(index) >= vertex_count) return false;
-            indices[corner] = static_cast<std::uint32_t>(index);
+            if (!line.take(' ') || !line.take_short_index(indices[corner]) || indices[corner] >= vertex_count)
+                return false;
         }
         return line.at_line_end();
     };

@@ -84,6 +84,14 @@ public:
         return is_negative ? -static_cast<std::int64_t>(digits) : static_cast<std::int64_t>(digits);
     }
 
+    /// The same for the first eight digits of one without a sign.
+    bool take_short_index(std::uint32_t& index) {
+        const auto [value, count] = digits_at(next_);
+        index = value;
+        next_ += count;
+        return count > 0;
+    }
+
     /// The same for any number with a decimal point.
     std::optional<double> leading_number();
 
@@ -94,7 +102,10 @@ public:
         const bool is_negative = peek() == '-';
         const char* const first = next_ + (is_negative ? 1 : 0);
         std::uint64_t digits = 0;
-        const char* const point = append_digits(first, digits);
+        // The whole part is short, and a loop lets the processor guess where it ends.
+        const char* point = first;
+        for (; point != end_ && *point >= '0' && *point <= '9'; ++point)
+            digits = 10 * digits + static_cast<unsigned>(*point - '0');
         const bool has_point = point != end_ && *point == '.';
         const char* last = has_point ? append_digits(point + 1, digits) : point;
         if (point == first || last - first > exact_digits) return false;
@@ -171,20 +182,27 @@ private:
         return bytes;
     }
 
-    /// Eight at a time: neighbouring digits are joined into pairs, and those into fours (Lemire 2021).
+    /// The number that up to eight digits from `at` on spell, and how many they are. Neighbouring digits are joined
+    /// into pairs, and those into fours (Lemire 2021).
+    [[gnu::always_inline]] std::pair<std::uint32_t, int> digits_at(const char* at) const {
+        std::uint64_t values = eight_at(at) ^ '0' * each_byte;
+        const int count = std::countr_zero(((values + 0x76 * each_byte) | values) & 0x80 * each_byte) / 8;
+        if (count == 0) return {0, 0};
+        values <<= 64 - 8 * count;
+        values = (values * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF;
+        values = (values * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFF;
+        return {static_cast<std::uint32_t>(values * (10000ULL << 32 | 1) >> 32), count};
+    }
+
     [[gnu::always_inline]] const char* append_digits(const char* at, std::uint64_t& digits) const {
         static constexpr std::array<std::uint64_t, 9> scales{1,      10,      100,      1000,     10000,
                                                              100000, 1000000, 10000000, 100000000};
-        for (int count = 8; count == 8; at += count) {
-            std::uint64_t values = eight_at(at) ^ '0' * each_byte;
-            count = std::countr_zero(((values + 0x76 * each_byte) | values) & 0x80 * each_byte) / 8;
-            if (count == 0) break;
-            values <<= 64 - 8 * count;
-            values = (values * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF;
-            values = (values * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFF;
-            digits = digits * scales[count] + (values * (10000ULL << 32 | 1) >> 32);
+        while (true) {
+            const auto [value, count] = digits_at(at);
+            digits = digits * scales[count] + value;
+            at += count;
+            if (count < 8) return at;
         }
-        return at;
     }
 
     [[gnu::noinline]] bool take_unusual_number(double& value);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/fail.hpp"
+#include "base/large_vectors.hpp"
 #include "formats/classic_material.hpp"
 #include "formats/text.hpp"
 #include "formats/text_scanner.hpp"
@@ -104,6 +105,8 @@ private:
 
     void read_triangle() {
         Object& mesh = object();
+        // A closed mesh has about twice as many triangles as vertices.
+        if (mesh.corners.empty()) reserve_large(mesh.corners, 7 * mesh.vertices.size());
         for (const std::string_view corner : {"v1", "v2", "v3"}) {
             const std::uint32_t vertex = as_index(xml_.number(corner));
             if (vertex >= mesh.vertices.size()) {
