@@ -8,8 +8,8 @@
 
 namespace tondo {
 
-/// How two pictures differ, over all their channels. Values of PNG, JPEG and WebP count from 0 to 1 as they are stored,
-/// with colours multiplied by alpha; those of EXR, HDR and npy count as they are.
+/// How two pictures differ, over all their channels. Values of PNG, JPEG, WebP, TGA and BMP count from 0 to 1 as they
+/// are stored, with colours multiplied by alpha; those of EXR, HDR and npy count as they are.
 struct Difference {
     double mean_error = 0;  ///< Absolute.
     double rms_error = 0;

@@ -21,7 +21,7 @@ struct Channels {
     static Channels of(const Image<float>& image, bool holds_floats);
 };
 
-/// PNG, JPEG, WebP, Radiance HDR, OpenEXR or npy. Bad data throws `Error` with the cause.
+/// PNG, JPEG, WebP, TGA, BMP, Radiance HDR, OpenEXR or npy. Bad data throws `Error` with the cause.
 Channels decode_channels(std::span<const std::uint8_t> file);
 
 }  // namespace tondo
