@@ -36,7 +36,6 @@ void bind_primitive(nb::module_& module) {
     type.def(nb::init())
         .def_rw("material", &Primitive::material)
         .def_prop_ro("vertex_count", [](const Primitive& self) { return self.positions.size(); })
-        .def_prop_ro("has_colors", [](const Primitive& self) { return !self.colors.empty(); })
         .def_prop_rw(
             "indices",
             [](Primitive& self) {
