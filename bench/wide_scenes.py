@@ -1,5 +1,6 @@
 """Scenes that stress one thing each, written as glTF or PLY files."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,8 @@ def cube(folder: Path) -> Path:
 
 def nodes(folder: Path, count: int) -> Path:
     places = np.random.default_rng(0).random((count, 3)) * 6 * count ** (1 / 3)
-    (folder / "nodes.gltf").write_bytes(gltf_file([{"mesh": 0, "translation": place} for place in places.tolist()]))
+    document = json.loads(gltf_file([{"mesh": 0, "translation": place} for place in places.tolist()]))
+    (folder / "nodes.gltf").write_text(json.dumps(document | {"scenes": [{"nodes": list(range(count))}]}))
     return folder / "nodes.gltf"
 
 

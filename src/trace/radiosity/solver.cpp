@@ -57,7 +57,7 @@ public:
         }
         iterate(options_.bounces - 1);
         const int samples =
-            options_.spp ? std::min(*options_.spp, Wave::capacity) : samples_for(1e7 / side_count(), 16, 256);
+            options_.spp ? std::min(*options_.spp, Wave::capacity) : samples_for(2.5e7 / side_count(), 16, 256);
         gather_finally(samples);
         for (int pass = 0; pass < (samples < 128 ? 8 : 3); ++pass) smooth(&Gathered::indirect, 3);
         for (int pass = 0; pass < (samples < 128 ? 4 : 1); ++pass) smooth(&Gathered::direct, 1.5F);
