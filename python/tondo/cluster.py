@@ -74,12 +74,13 @@ class _Order:
 _jobs: dict[tuple[str, int], _core.RenderJob] = {}
 
 
-def _write_picture(order: _Order, picture: int) -> None:
-    order.job().write(picture, order.job().render(picture))
+def _write_pictures(order: _Order, pictures: range) -> None:
+    for picture in pictures:
+        order.job().write(picture, order.job().render(picture))
 
 
-def _render_picture(order: _Order, picture: int) -> dict[str, Any]:
-    return state_of(order.job().render(picture))
+def _render_pictures(order: _Order, pictures: range) -> list[dict[str, Any]]:
+    return [state_of(order.job().render(picture)) for picture in pictures]
 
 
 def _sample_share(order: _Order, picture: int, index: int, count: int) -> list[NDArray[np.float32]]:
@@ -162,7 +163,7 @@ def local_cluster(workers: int) -> Any:
         )
 
 
-def _render_pictures(job: _core.RenderJob, order: _Order, crew: _Crew) -> None:
+def _share_out(job: _core.RenderJob, order: _Order, crew: _Crew) -> None:
     pictures = job.picture_count()
     count = min(job.most_shares(), SHARES_A_WORKER * crew.size // pictures)
     if count > 1:
@@ -174,11 +175,24 @@ def _render_pictures(job: _core.RenderJob, order: _Order, crew: _Crew) -> None:
                 job.write(call // count, job.join_shares(call // count, shares))
                 shares = []
     elif job.writes_in_order:
-        for picture, future in crew.results(_render_picture, [(order, p) for p in range(pictures)], in_order=True):
-            job.write(picture, frame_from(future.result()))
+        runs = _runs(pictures, crew.size, longest=4)
+        for index, future in crew.results(_render_pictures, [(order, run) for run in runs], in_order=True):
+            for picture, state in zip(runs[index], future.result(), strict=True):
+                job.write(picture, frame_from(state))
     else:
-        for _, future in crew.results(_write_picture, [(order, p) for p in range(pictures)], in_order=False):
+        runs = _runs(pictures, crew.size, longest=32)
+        for _, future in crew.results(_write_pictures, [(order, run) for run in runs], in_order=False):
             future.result()
+
+
+def _runs(pictures: int, workers: int, longest: int) -> list[range]:
+    """A task costs Dask about what a raster picture costs, so it takes several: fewer as the end nears."""
+    runs, start = [], 0
+    while start < pictures:
+        length = max(1, min(longest, (pictures - start) // (SHARES_A_WORKER * workers)))
+        runs.append(range(start, start + length))
+        start += length
+    return runs
 
 
 def _render(
@@ -195,7 +209,7 @@ def _render(
     with _crew(client, values, on_progress) as crew:
         order = _Order(inputs, values)
         try:
-            _render_pictures(job, order, crew)
+            _share_out(job, order, crew)
         except dask.KilledWorker as error:
             raise _core.Error(f"every worker that tried a picture died: {error}") from None
         finally:
