@@ -123,7 +123,7 @@ def main() -> None:
         if patchelf("--print-rpath", folder / name) not in (["$ORIGIN/"], ["$ORIGIN/."]):
             patchelf("--set-rpath", "$ORIGIN", folder / name)
     for file in own:
-        places = [folder] if file.name.startswith("libtondo") else [folder.parent, folder]
+        places = [file.parent if file.name.startswith("libtondo") else folder.parent, folder]
         patchelf(
             "--force-rpath", "--set-rpath", ":".join(f"$ORIGIN/{os.path.relpath(p, file.parent)}" for p in places), file
         )

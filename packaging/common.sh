@@ -5,7 +5,7 @@ source "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../scripts/common.sh"
 
 # For any x86-64 machine: the library is built once for each level, and the dynamic loader picks the best.
 # shellcheck disable=SC2034
-readonly every_level=(x86-64-v2 x86-64-v3 x86-64-v4)
+read -ra every_level <<<"${TONDO_LEVELS-x86-64-v2 x86-64-v3 x86-64-v4}"
 
 # install_builds PREFIX PRESET...: everything of the first preset, and the libraries of the others.
 install_builds() {

@@ -148,15 +148,23 @@ def _crew(client: Any, values: _options.Spelt, on_progress: Callable[[float], No
 
 def local_cluster(workers: int) -> Any:
     """A `LocalCluster` of worker processes that listens on loopback alone, for a `Client` that serves many runs."""
-    # Dask would restart a worker for holding a large scene. The scheduler's HTTP server cannot be turned off, but with
-    # no routes it serves nothing.
-    with dask_config.set({"distributed.scheduler.http.routes": [], "distributed.worker.http.routes": []}):
+    quiet = {
+        # The HTTP servers cannot be turned off, but with no routes they serve nothing.
+        "scheduler.http.routes": [],
+        "worker.http.routes": [],
+        # With no dashboard nobody reads these, and they take time from the workers.
+        "worker.profile.enabled": False,
+        "admin.system-monitor.gil.enabled": False,
+        "admin.system-monitor.interval": "10s",
+        "admin.tick.interval": "500ms",
+    }
+    with dask_config.set({f"distributed.{key}": value for key, value in quiet.items()}):
         return dask.LocalCluster(
             n_workers=workers,
             threads_per_worker=1,
             processes=True,
             host="127.0.0.1",
-            memory_limit=0,
+            memory_limit=0,  # Or Dask would restart a worker for holding a large scene.
             dashboard_address=None,
             scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
             silence_logs=logging.CRITICAL,

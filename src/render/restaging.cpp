@@ -56,7 +56,7 @@ void copy_entries(std::vector<T>& to, const std::vector<T>& from, std::vector<in
     for (std::size_t added = to.size(); added < from.size(); ++added) changed.push_back(static_cast<int>(added));
     std::erase_if(changed, [&](int index) { return index < 0 || index >= std::ssize(from); });
     std::ranges::sort(changed);
-    changed.erase(std::unique(changed.begin(), changed.end()), changed.end());
+    changed.erase(std::ranges::unique(changed).begin(), changed.end());
     to.resize(from.size());
     for (const int index : changed) to[index] = from[index];
 }

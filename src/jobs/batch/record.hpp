@@ -20,7 +20,7 @@ struct Record {
     explicit Record(std::string text);
 
     /// Whether it was made with the plan's options, from files that are still the same, and its outputs are there.
-    bool is_current(const BatchModel& model, const BatchPlan& plan) const;
+    bool is_current(const BatchModel& current, const BatchPlan& plan) const;
     /// Paths start at the folder of the records.
     std::vector<std::string> outputs() const;
 
