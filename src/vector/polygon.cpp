@@ -57,7 +57,8 @@ Outline part_of(std::span<const Vec2d> outline, const ScreenLinear& function) {
     Outline part;
     if (outline.empty() || range_over(outline, function).y <= slack) return part;
     part.reserve(outline.size() + 1);
-    cut_polygon(outline, distance, mix<Vec2d, double>, [&](const Vec2d& corner) { part.push_back(corner); });
+    const auto between = [](const Vec2d& from, const Vec2d& to, double weight) { return mix(from, to, weight); };
+    cut_polygon(outline, distance, between, [&](const Vec2d& corner) { part.push_back(corner); });
     return area_of(part) > 0 ? part : Outline();
 }
 

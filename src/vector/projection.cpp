@@ -30,7 +30,8 @@ public:
             const auto distance = [&](const Vec3d& at) { return dot(plane.xyz(), at) + plane.w; };
             if (std::ranges::all_of(corners, [&](const Vec3d& at) { return distance(at) >= 0; })) continue;
             std::vector<Vec3d> kept;
-            cut_polygon(corners, distance, mix<Vec3d, double>, [&](const Vec3d& at) { kept.push_back(at); });
+            const auto between = [](const Vec3d& a, const Vec3d& b, double weight) { return mix(a, b, weight); };
+            cut_polygon(corners, distance, between, [&](const Vec3d& at) { kept.push_back(at); });
             corners = std::move(kept);
         }
     }
