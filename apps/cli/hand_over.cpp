@@ -27,6 +27,7 @@ sys.exit(main(sys.argv[1:])))";
     pointers.reserve(arguments.size() + 1);
     for (std::string& argument : arguments) pointers.push_back(argument.data());
     pointers.push_back(nullptr);
+    alarm(0);  // The timer of --timeout would outlive its handler. The other program sets its own.
     execvp(pointers[0], pointers.data());
     throw Error(need + ", but " + arguments[0] + " cannot be run: " + std::generic_category().message(errno));
 }

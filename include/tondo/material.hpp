@@ -14,7 +14,7 @@ namespace tondo {
 /// Stands in for an index that names nothing.
 inline constexpr int none = -1;
 
-/// A picture for textures: a PNG, JPEG or WebP file, decoded when a render first needs it, or else pixels.
+/// A picture for textures: an image file, decoded when a render first needs it, or else pixels.
 struct TextureImage {
     std::string name;  ///< For messages: the file, and the place in it.
     SharedBytes encoded;

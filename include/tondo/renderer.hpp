@@ -47,6 +47,10 @@ public:
     /// The same, into the memory of an earlier frame.
     void render(const Camera& camera, Frame& frame, ColorForms forms = {});
 
+    /// Names the cameras of the next calls of `render`, so that a GPU can sample small pictures together. They come out
+    /// the same.
+    void expect(std::span<const Camera> cameras);
+
     /// Into how many shares a picture can be cut, for other renderers of the same scene and options to sample. It is 1
     /// but in the path mode without a time limit.
     int most_shares() const;

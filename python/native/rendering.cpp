@@ -163,6 +163,7 @@ void bind_rendering(nb::module_& module) {
         .def("set_options", &Self::reconfigure, WithoutGil())
         .def(
             "cameras", [](const Self& self) { return self.cameras(); }, WithoutGil())
+        .def("expect", [](Self& self, const std::vector<Camera>& cameras) { self.expect(cameras); })
         .def("render", &Self::next_frame)
         .def(
             "whole_mask",

@@ -114,7 +114,9 @@ class Renderer:
             native = self._ready(chosen)
             if camera is None or isinstance(camera, Camera):
                 return Frame(native.render(native.cameras()[0] if camera is None else camera._native), chosen)
-            return Frames([Frame(native.render(_native_of(view)), chosen) for view in camera])
+                        views = [_native_of(view) for view in camera]
+            native.expect(views)
+            return Frames([Frame(native.render(view), chosen) for view in views])
 
     def masks(self, camera: Camera | None = None, ids: Iterable[int] | None = None) -> dict[int, Masks]:
         """The visible and the whole mask of each object, or of those with these `ids`, by `Node.id`."""

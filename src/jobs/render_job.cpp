@@ -171,14 +171,24 @@ struct RenderJob::State {
             write_text(path, transforms_json(path, record_shots(count), loaded.world_from_file[0], loaded.options));
     }
 
+    /// When the pictures are rendered in order.
+    void render_next(std::size_t picture) {
+        if (picture % shots->view_count() == 0) {
+            std::vector<Camera> views(shots->view_count());
+            for (std::size_t view = 0; view < views.size(); ++view) views[view] = go_to(picture + view);
+            renderer->expect(views);
+        }
+        render(picture, frames[picture % 2]);
+    }
+
     void render_all() {
         open();
-        render(0, frames[0]);
+        render_next(0);
         // The two tasks share the pool, so the thread that writes joins the render when it is done.
         std::size_t picture = 1;
         for (; picture < picture_count() && !is_cancelled; ++picture) {
             parallel_for(2, [&](std::size_t task) {
-                task == 0 ? render(picture, frames[picture % 2]) : write(picture - 1, frames[(picture - 1) % 2]);
+                task == 0 ? render_next(picture) : write(picture - 1, frames[(picture - 1) % 2]);
             });
         }
         write(picture - 1, frames[(picture - 1) % 2]);

@@ -159,6 +159,8 @@ void Renderer::render(const Camera& camera, Frame& frame, ColorForms forms) {
     with_threads(state_->options.threads, [&] { state_->render(camera, frame, forms); });
 }
 
+void Renderer::expect(std::span<const Camera> cameras) { state_->painter.expect(cameras); }
+
 int Renderer::most_shares() const {
     const Options& options = state_->options;
     const bool traces_color =

@@ -125,7 +125,8 @@ TEST_F(OnDevice, SmallViewsShareTheirWavesAndKeepTheirBytes) {
     options.spp = 4;
     const std::vector cameras{camera, Camera::look_at({2, 1, 1}, {}), Camera::look_at({0, 3, 1}, {}, Orthographic{3})};
     Renderer renderer(scene, options);
-    // EXPECT
+    renderer.expect(cameras);
+
     for (const Camera& view : cameras) EXPECT_TRUE(renderer.render(view).linear == render(view).linear);
     EXPECT_EQ(renderer.stats().counts.at("waves"), 2U);
 }
