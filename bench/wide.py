@@ -52,7 +52,7 @@ def milliseconds(work: Callable[[], object], seconds: float = 0.3) -> float:
     """The fastest call after the first."""
     work()
     times: list[float] = []
-    while sum(times) < seconds:
+    while sum(times) < seconds or len(times) < 3:
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)

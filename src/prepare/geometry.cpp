@@ -1,10 +1,9 @@
 #include "prepare/geometry.hpp"
 
-#include <numeric>
-
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "prepare/spatial_order.hpp"
+#include "scene/normals.hpp"
 #include "scene/tangents.hpp"
 
 namespace tondo {
@@ -19,28 +18,6 @@ VertexLayout layout_of(const Primitive& primitive, bool with_tangents) {
     layout.second_uv_row = layout.rows;
     layout.rows += std::max(layout.uv_sets - 1, 0);
     return layout;
-}
-
-/// Gives each triangle vertices of its own, with its normal.
-Primitive with_flat_normals(const Primitive& primitive) {
-    const auto by_corner = [&]<class T>(const std::vector<T>& values) {
-        std::vector<T> copies;
-        if (values.empty()) return copies;
-        for (const std::uint32_t index : primitive.indices) copies.push_back(values[index]);
-        return copies;
-    };
-    Primitive flat{.indices = primitive.indices,
-                   .positions = by_corner(primitive.positions),
-                   .colors = by_corner(primitive.colors)};
-    std::iota(flat.indices.begin(), flat.indices.end(), 0U);
-    for (const auto& uvs : primitive.uv_sets) flat.uv_sets.push_back(by_corner(uvs));
-    for (std::size_t first = 0; first < flat.positions.size(); first += 3) {
-        const auto edge = [&](std::size_t to) {
-            return convert<double>(flat.positions[first + to] - flat.positions[first]);
-        };
-        flat.normals.insert(flat.normals.end(), 3, convert<float>(normalize(cross(edge(1), edge(2)))));
-    }
-    return flat;
 }
 
 /// `value`, or zero if it is not finite.

@@ -38,6 +38,8 @@ std::vector<Setting> read_options(TomlTable& table, std::span<const OptionEntry>
     for (const OptionEntry& option : wanted) {
         const std::optional<std::string> value = table.spell(option.name, option.is_boolean);
         if (!value) continue;
+        if (option.declaration.group == "Workers")
+            table.refuse(option.name, "a scene file does not choose who renders it: give it as a flag");
         for (const Setting& earlier : settings) {
             if (!option.contradicts(find_option(earlier.name))) continue;
             table.refuse(option.name, "it contradicts '" + earlier.name + "': give one of them");

@@ -20,6 +20,9 @@ void for_each_triangle(const Primitive& primitive, const Visit& visit) {
     }
 }
 
+/// Gives each corner a vertex of its own, with its triangle's normal.
+Primitive with_flat_normals(const Primitive& source);
+
 /// Gives each vertex the mean normal, by area, of the triangles at the vertices of its group, which is named by one of
 /// them. Tangents are dropped.
 void make_normals(Primitive& primitive, std::span<const std::uint32_t> groups);

@@ -176,6 +176,7 @@ TEST_F(SceneFiles, GiveTheLineOfAMistake) {
         {"fov = true", ":1: fov: true and false do not belong here"},
         {"fov = nan", "not a finite number"},
         {"fov = 30\northo = 2", ":2: ortho: it contradicts 'fov'"},
+        {"workers = 2", ":1: workers: a scene file does not choose who renders it"},
         {"version = 2\nhologram = true", ":1: version: the file is of version 2"},
         {"\n\nsize = ", "scene.toml:3: "},
     };

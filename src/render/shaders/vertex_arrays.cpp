@@ -1,7 +1,6 @@
 #include "render/shaders/vertex_arrays.hpp"
 
-#include <numeric>
-
+#include "scene/normals.hpp"
 #include "scene/tangents.hpp"
 
 namespace tondo {
@@ -9,30 +8,6 @@ namespace {
 
 enum Location : std::uint8_t { position, normal, uv, tangent, color, joints, weights, uv1 };
 constexpr std::array attribute_names{"position", "normal", "uv", "tangent", "color", "joints", "weights", "uv1"};
-
-/// Gives each corner a vertex of its own, with its triangle's normal.
-Primitive with_flat_normals(const Primitive& source) {
-    const auto by_corner = [&]<class T>(const std::vector<T>& values) {
-        const std::size_t per_vertex = values.size() / source.positions.size();
-        std::vector<T> copies;
-        for (const std::uint32_t index : source.indices) {
-            std::ranges::copy(std::span(values).subspan(index * per_vertex, per_vertex), std::back_inserter(copies));
-        }
-        return copies;
-    };
-    Primitive flat{.indices = source.indices,
-                   .positions = by_corner(source.positions),
-                   .colors = by_corner(source.colors),
-                   .influences = by_corner(source.influences)};
-    std::iota(flat.indices.begin(), flat.indices.end(), 0);
-    for (const std::vector<Vec2f>& set : source.uv_sets) flat.uv_sets.push_back(by_corner(set));
-    for (std::size_t first = 0; first < flat.positions.size(); first += 3) {
-        const auto corner = [&](std::size_t index) { return convert<double>(flat.positions[first + index]); };
-        flat.normals.insert(flat.normals.end(), 3,
-                            convert<float>(normalize(cross(corner(1) - corner(0), corner(2) - corner(0)))));
-    }
-    return flat;
-}
 
 /// A scene's v runs down an image, and OpenGL's up.
 std::vector<Vec2f> flipped_uvs(const Primitive& primitive, std::size_t set) {
