@@ -31,14 +31,23 @@ It reloads when the model, the scene file or a shader changes.
 constexpr const char* conventions = R"(A COLOR is #RRGGBB in sRGB, or R,G,B in linear light.
 Exit status: 0 done, 1 bad input or failed output, 2 bad usage.)";
 
+/// Leaves the options of this group to `help_on`.
+struct HelpFormatter : CLI::Formatter {
+    static constexpr const char* by_topic = "By topic";
+
+    std::string make_group(std::string group, bool is_positional,
+                           std::vector<const CLI::Option*> options) const override {
+        return group == by_topic ? "" : Formatter::make_group(group, is_positional, std::move(options));
+    }
+};
+
 void add_option(CLI::App& command, const OptionInfo& info, std::vector<Setting>& settings) {
     const std::string flags = info.letter == 0 ? info.flag : std::string{'-', info.letter, ','} + info.flag;
     const auto keep = [&settings, name = info.name](const std::string& value) { settings.push_back({name, value}); };
     CLI::Option* const option = info.is_switch
                                     ? command.add_flag(flags)->each(keep)
                                     : command.add_option_function<std::string>(flags, keep)->type_name(info.value_name);
-    // Without a group, CLI11 leaves its help to `help_on`.
-    option->group("")->take_last();
+    option->group(HelpFormatter::by_topic)->take_last();
     if (info.is_list) option->join(',');
 }
 
@@ -142,6 +151,7 @@ std::optional<Command> parse_command_line(int count, const char* const* argument
     CLI::App app("Renders 3D files to pictures and data, with no GPU or display.", "tondo");
     app.set_version_flag("--version", "tondo " TONDO_VERSION);
     app.allow_extras()->require_subcommand(0, 1)->footer(overview);
+    app.formatter(std::make_shared<HelpFormatter>());
     app.get_formatter()->enable_footer_formatting(false);
 
     const std::string models = "glTF, GLB, OBJ, PLY, STL, OFF, FBX, DAE, 3MF, zip or TOML files";

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
@@ -31,7 +32,7 @@ void set_deadline(std::optional<double> seconds) {
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - process_start;
     constexpr double million = 1e6;
     constexpr double longest = 1e8;
-    const auto left = static_cast<long>(std::clamp(*seconds - spent.count(), 1 / million, longest) * million + 0.5);
+    const long left = std::lround(std::clamp(*seconds - spent.count(), 1 / million, longest) * million);
     const itimerval timer{.it_value = {left / static_cast<long>(million), left % static_cast<long>(million)}};
     std::signal(SIGALRM, on_deadline);
     ::setitimer(ITIMER_REAL, &timer, nullptr);

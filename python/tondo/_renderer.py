@@ -114,7 +114,7 @@ class Renderer:
             native = self._ready(chosen)
             if camera is None or isinstance(camera, Camera):
                 return Frame(native.render(native.cameras()[0] if camera is None else camera._native), chosen)
-                        views = [_native_of(view) for view in camera]
+            views = [_native_of(view) for view in camera]
             native.expect(views)
             return Frames([Frame(native.render(view), chosen) for view in views])
 

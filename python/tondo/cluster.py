@@ -60,8 +60,9 @@ class _Order:
         """Each of a worker's threads loads the scene once."""
         key = self.token, threading.get_ident()
         if key not in _jobs:
-            escaped = self.folder.replace("{", "{{").replace("}", "}}")
-            values = self.values | {"output": os.path.join(escaped, self.values["output"])}
+            values = dict(self.values)
+            if values.get("output", "-") != "-":
+                values["output"] = os.path.join(self.folder.replace("{", "{{").replace("}", "}}"), values["output"])
             inputs = [os.path.join(self.folder, path) for path in self.inputs]
             _jobs[key] = _core.RenderJob(inputs, _options.settings(values, self.folder))
         return _jobs[key]

@@ -49,7 +49,7 @@ public:
 private:
     std::optional<fs::path> locate(const fs::path& place) const override {
         for (const fs::path& start : starts_) {
-            const fs::path file = resolve_links(finder_.file_like((start / place).lexically_normal()).value_or(""));
+            fs::path file = resolve_links(finder_.file_like((start / place).lexically_normal()).value_or(""));
             const auto holds = [&](const fs::path& root) {
                 return std::ranges::mismatch(root, file).in1 == root.end();
             };
@@ -89,7 +89,7 @@ public:
 private:
     /// A bare file name may be in any folder.
     std::optional<fs::path> locate(const fs::path& place) const override {
-        const fs::path path = (folder_ / place).lexically_normal();
+        fs::path path = (folder_ / place).lexically_normal();
         if (entries_.contains(path)) return path;
         for (const fs::path& name : {path, place}) {
             const auto found = by_folded_name_.find(folded(name.native()));

@@ -17,7 +17,7 @@ public:
         : file_(file), folder_(folder), scene_(scene), limit_(file.options()) {}
 
     /// Has `name` mean an image that the model holds, and not a file.
-    void embed(const std::string& name, SharedBytes image) { embedded_.try_emplace(name, std::move(image)); }
+    void embed(const std::string& name, const SharedBytes& image) { embedded_.try_emplace(name, image); }
 
     /// The index into `Scene::images`.
     int find(const std::string& name);

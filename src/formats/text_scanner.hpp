@@ -175,10 +175,10 @@ private:
         std::uint64_t bytes = 0;
         if (end_ - at >= 8) [[likely]] {
             std::memcpy(&bytes, at, 8);
-        } else {
-            for (int place = 0; place < end_ - at; ++place)
-                bytes |= std::uint64_t{static_cast<std::uint8_t>(at[place])} << (8 * place);
+            return bytes;
         }
+        for (int place = 0; place < end_ - at; ++place)
+            bytes |= std::uint64_t{static_cast<std::uint8_t>(at[place])} << (8 * place);
         return bytes;
     }
 

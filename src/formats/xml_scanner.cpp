@@ -130,8 +130,9 @@ std::string XmlScanner::text(std::string_view attribute) const {
     std::string text;
     for (std::string_view rest = found != nullptr ? found->value : ""; !rest.empty();) {
         constexpr std::size_t longest_entity = 12;
-        const std::size_t end = rest.starts_with('&') ? rest.substr(0, longest_entity).find(';') : rest.npos;
-        const auto letter = end == rest.npos ? std::nullopt : entity_value(rest.substr(1, end - 1));
+        const std::size_t end =
+            rest.starts_with('&') ? rest.substr(0, longest_entity).find(';') : std::string_view::npos;
+        const auto letter = end == std::string_view::npos ? std::nullopt : entity_value(rest.substr(1, end - 1));
         letter ? append_utf8(*letter, text) : text.push_back(rest.front());
         rest.remove_prefix(letter ? end + 1 : 1);
     }

@@ -55,6 +55,7 @@ public:
 
 private:
     struct Release {
+        // NOLINTNEXTLINE(bugprone-exception-escape): the card is open by then
         void operator()(void* memory) const noexcept { Card::shared().release(memory); }
     };
     void* take(std::size_t bytes);

@@ -107,7 +107,7 @@ std::optional<std::string> EmptyPictureCheck::cause(const Frame& frame, const Ca
         return shows_nothing ? std::optional("the shaders drew nothing in view") : std::nullopt;
     if (!has_area_) return "every triangle has no area, or a corner that is not a number";
     // These two hold before any background.
-    const std::optional<std::string> out_of_view = cause_in_view(camera);
+    std::optional<std::string> out_of_view = cause_in_view(camera);
     if (out_of_view && (shows_nothing || !out_of_view->ends_with("pixel"))) return out_of_view;
     if (!shows_nothing) return std::nullopt;
     if (!has_solid_material_) return "every material is wholly transparent";

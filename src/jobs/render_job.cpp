@@ -174,9 +174,9 @@ struct RenderJob::State {
     /// When the pictures are rendered in order.
     void render_next(std::size_t picture) {
         if (picture % shots->view_count() == 0) {
-            std::vector<Camera> views(shots->view_count());
-            for (std::size_t view = 0; view < views.size(); ++view) views[view] = go_to(picture + view);
-            renderer->expect(views);
+            std::vector<Camera> coming(shots->view_count());
+            for (std::size_t view = 0; view < coming.size(); ++view) coming[view] = go_to(picture + view);
+            renderer->expect(coming);
         }
         render(picture, frames[picture % 2]);
     }

@@ -46,8 +46,8 @@ public:
     bool search(float from, float width, bool is_steady) {
         const float step = width / lane_count;
         const Floats starts = to_float(lane_indices()) * step + from;
-        const Floats first = evaluate<Floats>(formula_, point_at(starts));
-        const Floats last = evaluate<Floats>(formula_, point_at(starts + step));
+        const auto first = evaluate<Floats>(formula_, point_at(starts));
+        const auto last = evaluate<Floats>(formula_, point_at(starts + step));
         const LaneBits changes = bits_of(first < 0) ^ bits_of(last < 0);
 
         LaneBits suspects = changes;

@@ -9,7 +9,7 @@ namespace {
 TEST_F(Command, GivesItsVersionAndHelpOnEveryOption) {
     EXPECT_THAT(run("tondo --version"), FieldsAre(0, testing::StartsWith("tondo "), ""));
     EXPECT_THAT(run("tondo --help"), FieldsAre(0, HasSubstr("render"), ""));
-    const Outcome help = run("tondo render --help");
+    const Outcome help = run("tondo render --help && tondo batch --help");
     for (const OptionInfo& option : describe_options()) EXPECT_THAT(help.output, HasSubstr(option.flag));
 }
 

@@ -146,7 +146,7 @@ TEST_F(Mtl, ATextureIsFoundHoweverItIsNamed) {
     for (const std::string name :
          {"Maps/Caf\xC3\xA9 wood.TGA", ".\\maps\\CAF\xC3\x89 WOOD.tga \t", "Maps/Caf\xE9 wood.TGA",
           "\"Maps/Cafe\xCC\x81 wood.TGA\"", "C:\\Users\\x\\maps\\caf\xC3\xA9 wood.tga", "/home/x/art/STEEL.tga",
-          "..\\..\\old\\steel.tga", "-bm 1 -s 2 2 -clamp on -imfchan r steel.tga"}) {
+          R"(..\..\old\steel.tga)", "-bm 1 -s 2 2 -clamp on -imfchan r steel.tga"}) {
         const Scene scene = read("map_Kd " + name + "\r\n");
         ASSERT_THAT(scene.warnings, IsEmpty()) << name;
         EXPECT_THAT(texels_of(scene, first_material(scene).base_color_texture), ElementsAre(1, 2, 3, 255));

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 import threading
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 import distributed
 import psutil
 import pytest
-from conftest import EXAMPLES, QUICK, TENTACLE, contents, run, write_box
+from conftest import EXAMPLES, PROGRAM, QUICK, TENTACLE, contents, run, write_box
 
 import tondo
 import tondo.cluster
@@ -98,6 +99,18 @@ def test_the_command_starts_a_cluster_or_uses_a_scheduler(client):
             "batch", TENTACLE, "--scheduler", client.scheduler.address, "--size", "8x8", "-o", "set/{model}.png"
         ).stderr
     )
+
+
+def test_workers_serve_a_pipe_and_the_output_of_a_scene_file(client):
+    common = ["--size", "48x32", "--orbit", 3]
+    shared = ["--scheduler", client.scheduler.address]
+    command = [PROGRAM, "render", TENTACLE, "--format", "rgba", "-o", "-", *map(str, common)]
+    assert subprocess.check_output([*command, *shared]) == subprocess.check_output(command)
+
+    Path("scene.toml").write_text("output = 'out/{view}.png'\n[[shapes]]\ntype = 'sphere'\n")
+    run("render", "scene.toml", *common, *shared)
+    run("render", "scene.toml", *common, "-o", "alone/{view}.png")
+    assert contents("out") == contents("alone")
 
 
 def test_errors_come_back_from_workers(client):

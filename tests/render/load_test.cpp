@@ -3,6 +3,7 @@
 #include "scene/pose.hpp"
 #include "support/models.hpp"
 #include "support/scratch.hpp"
+#include "tondo/frame.hpp"
 
 namespace tondo {
 namespace {
@@ -102,7 +103,7 @@ TEST_F(SceneFiles, StandShapesAlongTheirOwnUpAxis) {
 }
 
 TEST_F(SceneFiles, GiveMaterialsThatShareTheirImages) {
-    scratch.write("wood.png", "decoded only by a render");
+    Frame{.color = Image<std::uint8_t>({1, 1}, 4)}.save(scratch / "wood.png");
     const Scene scene = load_text(R"(
         [materials.wood]
         base_color_texture = { file = "wood.png", scale = 4, wrap = "mirror" }

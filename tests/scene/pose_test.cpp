@@ -124,33 +124,33 @@ TEST(Pose, FollowsAChainOfAHundredThousandNodesListedLeafFirst) {
     EXPECT_EQ(pose_scene(scene, {}).world_from_node[0].origin.x, depth);
 }
 
-Bounds bounds_of(const Scene& scene, std::optional<double> time = {}) {
+Bounds bounds_at(const Scene& scene, std::optional<double> time = {}) {
     return posed_bounds(scene, pose_scene(scene, time));
 }
 
 TEST(Bounds, FitTheVerticesRatherThanTheirTurnedBox) {
     Scene scene = scene_of(make_sphere(1, 256));
     scene.nodes[0].matrix = Transform::rotation({1, 2, 3}, 45);
-    EXPECT_THAT(bounds_of(scene).size(), is_near({2, 2, 2}, 1e-3));
+    EXPECT_THAT(bounds_at(scene).size(), is_near({2, 2, 2}, 1e-3));
 }
 
 TEST(Bounds, SkipUnusedAndNonFiniteVertices) {
     Primitive primitive = unit_triangle();
     primitive.positions.insert(primitive.positions.end(), {{9, 9, 9}, {std::numeric_limits<float>::infinity(), 5, 5}});
     primitive.indices.insert(primitive.indices.end(), {0, 1, 4});
-    EXPECT_EQ(bounds_of(scene_of(primitive)).high, (Vec3d{1, 1, 0}));
-    EXPECT_TRUE(bounds_of(scene_of({})).empty());
+    EXPECT_EQ(bounds_at(scene_of(primitive)).high, (Vec3d{1, 1, 0}));
+    EXPECT_TRUE(bounds_at(scene_of({})).empty());
 }
 
 TEST(Bounds, CoverEveryInstanceWithinItsNode) {
     Scene scene = scene_of(unit_triangle());
     scene.nodes[0].scale = {2, 2, 2};
     for (const double x : {3, 8, 5}) scene.nodes[0].instances.push_back(Transform::translation({x, 0, 0}));
-    EXPECT_EQ(bounds_of(scene).low, (Vec3d{6, 0, 0}));
-    EXPECT_EQ(bounds_of(scene).high, (Vec3d{18, 2, 0}));
+    EXPECT_EQ(bounds_at(scene).low, (Vec3d{6, 0, 0}));
+    EXPECT_EQ(bounds_at(scene).high, (Vec3d{18, 2, 0}));
 }
 
-TEST(Bounds, FollowAnAnimatedSkin) { EXPECT_THAT(bounds_of(rigged_scene(), 0.5).high, is_near({1, 1, 2})); }
+TEST(Bounds, FollowAnAnimatedSkin) { EXPECT_THAT(bounds_at(rigged_scene(), 0.5).high, is_near({1, 1, 2})); }
 
 }  // namespace
 }  // namespace tondo::test

@@ -58,7 +58,7 @@ inline std::string package_of(const std::string& model, ZipEntries parts = {}, P
 /// A 32-bit TGA file of pixels that are 0xAARRGGBB, from the top row down.
 inline std::string tga_of(int width, const std::vector<std::uint32_t>& pixels) {
     std::string file = little_endian(2 << 16, 8) + little_endian(0, 4) + little_endian(width, 2) +
-                       little_endian(pixels.size() / width, 2) + "\x20\x28";
+                       little_endian(pixels.size() / width, 2) + little_endian(0x2820, 2);
     for (const std::uint32_t pixel : pixels) file += little_endian(pixel, 4);
     return file;
 }

@@ -23,7 +23,7 @@ TEST_F(RadiosityRoom, SlowAgreesWithPathTracingOnTheCornellBox) {
                .adaptive = false,
                .denoise = false,
                .filter = PixelFilter::box};
-    const Frame expected = render_in(Mode::path, 256);
+    const Frame expected = render_in(Mode::path, 4096);
     EXPECT_LT(worst_region(render_in(Mode::radiosity, std::nullopt).linear, expected.linear), 0.03);
 }
 

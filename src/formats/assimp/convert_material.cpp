@@ -13,7 +13,7 @@ public:
     template <class Floats>
     std::optional<Floats> find(const char* key, unsigned type, unsigned index) const {
         Floats value{};
-        unsigned count = sizeof value / sizeof(float);
+        unsigned count = sizeof value / sizeof(float);  // NOLINT(bugprone-sizeof-expression): it may be one float
         const aiReturn result =
             library().aiGetMaterialFloatArray(material_, key, type, index, reinterpret_cast<float*>(&value), &count);
         return result == aiReturn_SUCCESS ? std::optional(value) : std::nullopt;

@@ -13,6 +13,7 @@ namespace tondo::assimp {
 /// The functions of Assimp, which is loaded on first use.
 struct Library {
     SharedLibrary library{TONDO_ASSIMP_LIBRARY};
+    // NOLINTBEGIN(readability-identifier-naming)
     TONDO_IMPORT(aiCreatePropertyStore);
     TONDO_IMPORT(aiDecomposeMatrix);
     TONDO_IMPORT(aiGetErrorString);
@@ -21,6 +22,7 @@ struct Library {
     TONDO_IMPORT(aiGetMaterialString);
     TONDO_IMPORT(aiImportFileFromMemoryWithProperties);
     TONDO_IMPORT(aiSetImportPropertyInteger);
+    // NOLINTEND(readability-identifier-naming)
 };
 
 inline const Library& library() {

@@ -48,6 +48,10 @@ std::uint32_t smoothing_group_of(std::string_view text) {
                                       (groups - 1));
 }
 
+Topology topology_of(std::string_view keyword) {
+    return keyword == "f" ? Topology::triangles : keyword == "l" ? Topology::lines : Topology::points;
+}
+
 Grouping group_cells(const Statements& file) {
     Grouping grouping;
     const Change::Kind starts_object = object_kind(file);
@@ -59,8 +63,10 @@ Grouping group_cells(const Statements& file) {
         const auto end_run = [&](const Change& next) {
             if (next.cell > last.cell) {
                 const auto [entry, is_new] = part_of.try_emplace(key, grouping.parts.size());
-                if (is_new) grouping.keys.push_back(key);
-                if (is_new) grouping.parts.push_back({key.topology});
+                if (is_new) {
+                    grouping.keys.push_back(key);
+                    grouping.parts.push_back({key.topology});
+                }
                 grouping.parts[entry->second].runs.push_back(
                     {&section, last.cell, next.cell, last.corner, smoothing_group});
             }
@@ -72,11 +78,7 @@ Grouping group_cells(const Statements& file) {
             if (change.kind == Change::Kind::material) key.material = change.text;
             if (change.kind == Change::Kind::library) grouping.libraries.push_back(change.text);
             if (change.kind == Change::Kind::smoothing) smoothing_group = smoothing_group_of(change.text);
-            if (change.kind == Change::Kind::topology) {
-                key.topology = change.text == "f"   ? Topology::triangles
-                               : change.text == "l" ? Topology::lines
-                                                    : Topology::points;
-            }
+            if (change.kind == Change::Kind::topology) key.topology = topology_of(change.text);
             grouping.has_free_forms |= change.kind == Change::Kind::free_form;
         }
         end_run({.cell = section.sizes.size()});

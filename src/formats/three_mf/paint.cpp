@@ -155,8 +155,8 @@ private:
     }
 
     const Layer* top_texture() const {
-        const auto top =
-            std::find_if(layers_.rbegin(), layers_.rend(), [](const Layer& layer) { return layer.texture != no_id; });
+        const auto top = std::ranges::find_if(layers_.rbegin(), layers_.rend(),
+                                              [](const Layer& layer) { return layer.texture != no_id; });
         return top == layers_.rend() ? nullptr : &*top;
     }
 

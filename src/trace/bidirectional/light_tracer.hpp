@@ -58,8 +58,9 @@ private:
     /// Calls `visit` with each vertex that has a rough lobe.
     void send(std::uint64_t first, int count, const Visit& visit);
     LightVertex<TwinFloats> arrive(Site<TwinFloats>& site, const TwinMask& lanes) const;
-    void go_on(Site<TwinFloats>& site, const LightVertex<TwinFloats>& here, const TwinMask& lanes);
-    void show(const Site<TwinFloats>& site, const LightVertex<TwinFloats>& here, const TwinMask& lanes, Splats& splats);
+    void go_on(Site<TwinFloats>& site, const LightVertex<TwinFloats>& here, const TwinMask& active);
+    void show(const Site<TwinFloats>& site, const LightVertex<TwinFloats>& here, const TwinMask& active,
+              Splats& splats);
 
     const Round& round_;
     const TraceData& scene_;
