@@ -49,6 +49,7 @@ def furnish(folder: Path) -> None:
             (place / f"{name}.glb").write_bytes(figure)
     (folder / "models/chair.glb").write_bytes(figure)
     (folder / "models.txt").write_text("models/chair.glb\n")
+    shutil.make_archive(str(folder / "upload"), "zip", folder / "models")
     trimesh.creation.box().export(folder / "part.stl")
     header = "".join(f"property float {name}\n" for name in ("x", "y", "z", "intensity"))
     (folder / "scan.ply").write_text(

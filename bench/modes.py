@@ -1,4 +1,4 @@
-"""Times every mode on one Cornell box, and measures how each agrees with the path tracer and how soon it finds a caustic."""
+"""Times each mode on one box, and compares the ray-traced ones with the path mode."""
 
 import json
 import subprocess
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+
 from commands import CHECKOUT, common_parser
 from noise import Picture, region_means
 
@@ -44,9 +45,8 @@ def time_modes(tondo: Path, scene: Path, size: str, pictures: Path) -> None:
     pictures.mkdir(parents=True, exist_ok=True)
     for mode in ("raster", "vector", "whitted", "radiosity", "path", "photon", "bidirectional"):
         output = pictures / f"{mode}.{'svg' if mode == 'vector' else 'png'}"
-        print(
-            f"  {mode:14}{sum(render(tondo, scene, f'--mode {mode} --size {size}', output).milliseconds.values()) / 1000:6.2f}"
-        )
+        stages = render(tondo, scene, f"--mode {mode} --size {size}", output).milliseconds
+        print(f"  {mode:14}{sum(stages.values()) / 1000:6.2f}")
 
 
 def compare_regions(tondo: Path) -> None:
@@ -54,15 +54,13 @@ def compare_regions(tondo: Path) -> None:
     terms = f"--size 64x64 --fov 28 {UNBIASED}"
     reference = render(tondo, BOX, f"--mode path --spp 8192 {terms}").picture
     for mode in ("photon --photon-radius 0.5 --photons 4096", "bidirectional"):
-        print(
-            f"  {mode.split()[0]:14}{worst_region(render(tondo, BOX, f'--mode {mode} --spp 2048 {terms}').picture, reference):6.2%}"
-        )
+        picture = render(tondo, BOX, f"--mode {mode} --spp 2048 {terms}").picture
+        print(f"  {mode.split()[0]:14}{worst_region(picture, reference):6.2%}")
     matte = CHECKOUT / "examples/cornell.toml"
-    reference = render(tondo, matte, f"--mode path --spp 1024 {terms}").picture
+    reference = render(tondo, matte, f"--mode path --spp 4096 {terms}").picture
     solved = render(tondo, matte, f"--mode radiosity --aa 16 {terms}")
-    print(
-        f"  {'radiosity':14}{worst_region(solved.picture, reference):6.2%}, solved in {solved.milliseconds['radiosity'] / 1000:.2f} s"
-    )
+    seconds = solved.milliseconds["radiosity"] / 1000
+    print(f"  {'radiosity':14}{worst_region(solved.picture, reference):6.2%}, solved in {seconds:.2f} s")
 
     views = 60
     for mode in ("raster", "radiosity"):

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import tondo
 from PIL import Image
 
+import tondo
 import wide_scenes
 from commands import CHECKOUT, common_parser, measure
 from geometry import Sphere, View, ring_of_views
@@ -72,7 +72,7 @@ class Timer:
         self.context = open_llvmpipe()
         source = np.ones(1 << 28, np.uint8)
         target = source.copy()
-        self.bytes_a_millisecond = 2 * source.size / milliseconds(lambda: np.copyto(target, source))
+        self.bytes_a_millisecond: float = 2 * source.size / milliseconds(lambda: np.copyto(target, source))
 
     def floor(self, elements: int, size: tuple[int, int]) -> float:
         """For one thread to read three corners an element and to write the pixels."""

@@ -32,6 +32,7 @@ void bind_render_job(nb::module_& module) {
     nb::class_<RenderJob>(module, "RenderJob")
         .def(nb::init<const Paths&, const std::vector<Setting>&>(), WithoutGil())
         .def_prop_ro("warnings", &RenderJob::warnings)
+        .def_prop_ro("output", [](const RenderJob& job) { return job.options().output; })
         .def_prop_ro("writes_in_order", &RenderJob::writes_in_order)
         .def("picture_count", &RenderJob::picture_count, WithoutGil())
         .def(

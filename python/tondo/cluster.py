@@ -61,7 +61,7 @@ class _Order:
         key = self.token, threading.get_ident()
         if key not in _jobs:
             values = dict(self.values)
-            if values.get("output", "-") != "-":
+            if values["output"] != "-":
                 values["output"] = os.path.join(self.folder.replace("{", "{{").replace("}", "}}"), values["output"])
             inputs = [os.path.join(self.folder, path) for path in self.inputs]
             _jobs[key] = _core.RenderJob(inputs, _options.settings(values, self.folder))
@@ -216,7 +216,7 @@ def _render(
     job = _core.RenderJob(inputs, _options.settings(values))
     job.picture_count()
     with _crew(client, values, on_progress) as crew:
-        order = _Order(inputs, values)
+        order = _Order(inputs, values | {"output": job.output})
         try:
             _share_out(job, order, crew)
         except dask.KilledWorker as error:

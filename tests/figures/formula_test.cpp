@@ -3,6 +3,7 @@
 #include <random>
 
 #include "support/scratch.hpp"
+#include "tondo/transform.hpp"
 
 namespace tondo::test {
 namespace {
