@@ -63,8 +63,9 @@ template <Plain T>
 TONDO_KERNEL T squared(const T& x) {
     return x * x;
 }
+/// Under the name `reciprocal`, lanes would find xsimd's, which is approximate.
 template <Plain T>
-TONDO_KERNEL T reciprocal(const T& x) {
+TONDO_KERNEL T one_over(const T& x) {
     return bounded(T(1) / x);
 }
 template <Plain T>
@@ -164,10 +165,10 @@ TONDO_KERNEL Interval<T> squared(const Interval<T>& x) {
     return {least(squared(size.low), T(unbounded)), least(squared(size.high), T(unbounded))};
 }
 template <class T>
-TONDO_KERNEL Interval<T> reciprocal(const Interval<T>& x) {
+TONDO_KERNEL Interval<T> one_over(const Interval<T>& x) {
     const auto is_positive = x.low >= T(0) && x.high > T(0);
-    return {choose(is_positive || x.high < T(0), reciprocal(x.high), T(-unbounded)),
-            choose(x.holds_zero(), T(unbounded), reciprocal(x.low))};
+    return {choose(is_positive || x.high < T(0), one_over(x.high), T(-unbounded)),
+            choose(x.holds_zero(), T(unbounded), one_over(x.low))};
 }
 template <class T>
 TONDO_KERNEL Interval<T> root(const Interval<T>& x) {
@@ -289,14 +290,14 @@ TONDO_KERNEL Dual<N, S> squared(const Dual<N, S>& x) {
     return {squared(x.value), x.slope * (x.value + x.value)};
 }
 template <class N, class S>
-TONDO_KERNEL Dual<N, S> reciprocal(const Dual<N, S>& x) {
-    const N result = reciprocal(x.value);
+TONDO_KERNEL Dual<N, S> one_over(const Dual<N, S>& x) {
+    const N result = one_over(x.value);
     return {result, x.slope * result * scaled(result, -1)};
 }
 template <class N, class S>
 TONDO_KERNEL Dual<N, S> root(const Dual<N, S>& x) {
     const N result = root(x.value);
-    return {result, x.slope * where_positive(x.value, reciprocal(result + result))};
+    return {result, x.slope * where_positive(x.value, one_over(result + result))};
 }
 template <class N, class S>
 Dual<N, S> exp_of(const Dual<N, S>& x) {
@@ -305,7 +306,7 @@ Dual<N, S> exp_of(const Dual<N, S>& x) {
 }
 template <class N, class S>
 Dual<N, S> log_of(const Dual<N, S>& x) {
-    return {log_of(x.value), x.slope * where_positive(x.value, reciprocal(greatest(constant<N>(0), x.value)))};
+    return {log_of(x.value), x.slope * where_positive(x.value, one_over(greatest(constant<N>(0), x.value)))};
 }
 template <class N, class S>
 Dual<N, S> sine(const Dual<N, S>& x) {
@@ -318,7 +319,7 @@ Dual<N, S> cosine(const Dual<N, S>& x) {
 template <class N, class S>
 Dual<N, S> angle_of(const Dual<N, S>& y, const Dual<N, S>& x) {
     const N result = angle_of(y.value, x.value);
-    const N rate = reciprocal(squared(x.value) + squared(y.value)) + jump_of(result, 6);
+    const N rate = one_over(squared(x.value) + squared(y.value)) + jump_of(result, 6);
     return {result, (y.slope * x.value - x.slope * y.value) * rate};
 }
 template <class N, class S>

@@ -55,7 +55,7 @@ struct FormulaStep {
             case Operation::greatest: return calculus::greatest(a, b);
             case Operation::angle: return calculus::angle_of(a, b);
             case Operation::square: return calculus::squared(a);
-            case Operation::reciprocal: return calculus::reciprocal(a);
+            case Operation::reciprocal: return calculus::one_over(a);
             case Operation::magnitude: return calculus::magnitude(a);
             case Operation::root: return calculus::root(a);
             case Operation::exp: return calculus::exp_of(a);
