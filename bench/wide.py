@@ -44,7 +44,7 @@ TECHNIQUES: list[dict[str, Any]] = [
     {"palette": 256},
     {"passes": ["depth", "normal", "id"]},
     {"fragment": CHECKOUT / "examples/shaders/lit.frag"},
-    {"post": CHECKOUT / "examples/shaders/tint.frag"},
+    {"post": CHECKOUT / "examples/shaders/outline.frag"},
 ]
 
 
