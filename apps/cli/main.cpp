@@ -89,17 +89,9 @@ ExitStatus run(const tondo::cli::ProbeCommand& command) {
     std::_Exit(done);
 }
 
-void check_is_no_input(const std::filesystem::path& output, const std::vector<std::filesystem::path>& inputs) {
-    for (const std::filesystem::path& input : inputs) {
-        if (std::error_code missing; std::filesystem::equivalent(output, input, missing)) {
-            throw tondo::UsageError(input.string() + ": it is an input, and would be overwritten");
-        }
-    }
-}
-
 tondo::Scene load_for(const std::filesystem::path& output, const std::filesystem::path& input) {
     tondo::LoadedScene loaded = tondo::Loader({input}, {}).load();
-    check_is_no_input(output, loaded.files);
+    tondo::check_is_no_input(output, loaded.files);
     for (const std::string& warning : loaded.scene.warnings) report("warning: " + warning);
     return std::move(loaded.scene);
 }
@@ -120,7 +112,7 @@ ExitStatus run(const tondo::cli::BakeCommand& command) {
 }
 
 ExitStatus run(const tondo::cli::DiffCommand& command) {
-    check_is_no_input(command.heat_map, {command.first, command.second});
+    tondo::check_is_no_input(command.heat_map, std::array{command.first, command.second});
     const tondo::Difference difference = tondo::compare_pictures(command.first, command.second);
     if (!command.heat_map.empty()) {
         tondo::Frame{.color = tondo::heat_map(difference.errors, command.scale.value_or(difference.max_error))}.save(

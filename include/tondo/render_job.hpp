@@ -10,6 +10,9 @@
 
 namespace tondo {
 
+/// Throws `UsageError` if writing to `output` would replace one of `inputs`, under any name.
+TONDO_API void check_is_no_input(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs);
+
 /// What `tondo render` does: from input files and settings to output files.
 class TONDO_API RenderJob {
 public:

@@ -6,12 +6,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cerrno>
 #include <random>
 #include <system_error>
 
 #include "base/fail.hpp"
+#include "base/unicode.hpp"
 
 namespace tondo {
 namespace {
@@ -168,11 +168,7 @@ void write_file(const fs::path& path, std::span<const std::span<const std::uint8
     file.commit();
 }
 
-std::string extension_of(const fs::path& path) {
-    std::string extension = path.extension().string().erase(0, 1);
-    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    return extension;
-}
+std::string extension_of(const fs::path& path) { return lower_case(path.extension().string().erase(0, 1)); }
 
 std::string_view as_text(std::span<const std::uint8_t> bytes) {
     const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());

@@ -80,6 +80,12 @@ std::string inert(std::string_view text) {
     return shown;
 }
 
+std::string lower_case(std::string_view text) {
+    std::string result(text);
+    std::ranges::transform(result, result.begin(), to_lower_ascii);
+    return result;
+}
+
 std::string folded(std::string_view name) {
     std::string result;
     for (const char32_t letter : letters_of(name)) {

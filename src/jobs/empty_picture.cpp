@@ -111,8 +111,9 @@ std::optional<std::string> EmptyPictureCheck::cause(const Frame& frame, const Ca
     if (out_of_view && (shows_nothing || !out_of_view->ends_with("pixel"))) return out_of_view;
     if (!shows_nothing) return std::nullopt;
     if (!has_solid_material_) return "every material is wholly transparent";
-    return formatted("what is in view is {}seen edge-on, transparent, or thinner than a pixel",
-                     has_one_sided_faces_ ? "one-sided and faces away, or is " : "");
+    return formatted("what is in view is {}seen edge-on, transparent, {}or thinner than a pixel",
+                     has_one_sided_faces_ ? "one-sided and faces away, or is " : "",
+                     background_ ? "the colour of the background, " : "");
 }
 
 }  // namespace tondo

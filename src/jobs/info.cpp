@@ -8,7 +8,7 @@
 #include "jobs/json_text.hpp"
 #include "render/cameras.hpp"
 #include "render/names.hpp"
-#include "render/staging.hpp"
+#include "render/timeline.hpp"
 #include "scene/pose.hpp"
 #include "tondo/text.hpp"
 

@@ -7,6 +7,7 @@
 #include "jobs/shots.hpp"
 #include "render/frame_passes.hpp"
 #include "render/names.hpp"
+#include "tondo/render_job.hpp"
 
 namespace tondo {
 namespace {
@@ -19,6 +20,8 @@ const std::string& required_output(const Options& options) {
     return options.output;
 }
 
+}  // namespace
+
 void check_is_no_input(const fs::path& output, std::span<const fs::path> inputs) {
     std::error_code missing;
     if (!fs::is_regular_file(output, missing)) return;
@@ -28,8 +31,6 @@ void check_is_no_input(const fs::path& output, std::span<const fs::path> inputs)
         }
     }
 }
-
-}  // namespace
 
 std::size_t planned_views(const Options& options) {
     return options.orbit.value_or(options.sphere.value_or(options.random.value_or(1)));

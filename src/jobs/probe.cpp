@@ -6,6 +6,7 @@
 #include "prepare/object_ids.hpp"
 #include "render/shaders/inputs.hpp"
 #include "render/staging.hpp"
+#include "render/timeline.hpp"
 #include "render/words.hpp"
 #include "scene/deform.hpp"
 #include "scene/validate.hpp"

@@ -17,7 +17,7 @@
 #include "render/models.hpp"
 #include "render/option_table.hpp"
 #include "render/output_format.hpp"
-#include "render/staging.hpp"
+#include "render/timeline.hpp"
 #include "tondo/load.hpp"
 
 namespace tondo {

@@ -8,7 +8,7 @@
 #include "realtime/passes.hpp"
 #include "render/frame_passes.hpp"
 #include "render/metering.hpp"
-#include "render/staging.hpp"
+#include "render/timeline.hpp"
 #include "vector/figure.hpp"
 
 namespace tondo {

@@ -14,16 +14,14 @@ namespace {
 bool is_among(std::string_view word, std::string_view words) { return std::ranges::count(split(words, " "), word) > 0; }
 
 /// An option that is not known here undoes everything.
-Upheaval upheaval_of(const OptionEntry& option, Mode mode) {
+Upheaval upheaval_of(const OptionEntry& option) {
     const std::string_view group = option.declaration.group;
     if (is_among(option.name, "time shutter subframes sun sun_intensity sun_angle aa shadow_lights"))
         return Upheaval::pose;
-    if (is_among(group, "Output Camera Shaders") ||
+    if (is_among(group, "Output Camera Shaders") || group == "Ray tracing" ||
         is_among(option.name, "threads stats ao bloom bloom_threshold blur tonemap exposure outline")) {
         return Upheaval::picture;
     }
-    // Other modes may keep light from frame to frame.
-    if (group == "Ray tracing") return mode == Mode::raster || mode == Mode::path ? Upheaval::picture : Upheaval::pose;
     return group == "Light" || option.name == "shadows" ? Upheaval::environment : Upheaval::staging;
 }
 
@@ -66,7 +64,7 @@ void copy_entries(std::vector<T>& to, const std::vector<T>& from, std::vector<in
 Upheaval upheaval_between(const Options& before, const Options& after) {
     Upheaval greatest = Upheaval::nothing;
     for (const OptionEntry& option : option_table()) {
-        if (option.spell(before) != option.spell(after)) greatest = std::max(greatest, upheaval_of(option, after.mode));
+        if (option.spell(before) != option.spell(after)) greatest = std::max(greatest, upheaval_of(option));
     }
     return greatest;
 }

@@ -8,6 +8,7 @@
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
+#include "base/unicode.hpp"
 #include "math/srgb.hpp"
 #include "trace/light_paths.hpp"
 

@@ -7,14 +7,12 @@
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/unicode.hpp"
-#include "formats/gltf/json.hpp"
+#include "formats/json.hpp"
 #include "render/cameras.hpp"
 #include "render/values.hpp"
 
 namespace tondo {
 namespace {
-
-using gltf::Json;
 
 template <class T>
 T checked(const T& value, const Range& range, const Json& source) {
@@ -153,7 +151,7 @@ Views read_views(const Options& options, ViewSize size) {
     const SharedBytes file = as_utf8(read_file(options.views));
     return within(options.views.string(), [&] {
         const std::string_view text = as_text(file.bytes);
-        const gltf::JsonDocument document(text, options.max_nesting);
+        const JsonDocument document(text, options.max_nesting);
         const bool is_object = text[text.find_first_not_of(" \t\r\n")] == '{';
         Views views = is_object ? read_transforms(document.root(), options, size) : read_list(document.root(), options);
         if (views.cameras.empty()) fail("it holds no view");

@@ -1,8 +1,9 @@
 #include "render/words.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <numeric>
+
+#include "base/unicode.hpp"
 
 namespace tondo {
 namespace {
@@ -31,12 +32,6 @@ std::string join(std::span<const std::string_view> words, std::string_view separ
         text += words[index];
     }
     return text;
-}
-
-std::string lower_case(std::string_view text) {
-    std::string result(text);
-    std::ranges::transform(result, result.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    return result;
 }
 
 // The optimal string alignment distance, keeping three rows of its table.

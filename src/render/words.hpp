@@ -14,8 +14,6 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 
 std::string join(std::span<const std::string_view> words, std::string_view separator);
 
-std::string lower_case(std::string_view text);
-
 /// How many insertions, deletions, changes and swaps of neighbouring letters turn one word into the other.
 std::size_t edit_distance(std::string_view from, std::string_view to);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "trace/rounds.hpp"
 #include "trace/wavefront.hpp"
 
 namespace tondo {
@@ -18,7 +19,7 @@ public:
     Integrator& operator=(const Integrator&) = delete;
     virtual ~Integrator() = default;
 
-    virtual int default_samples() const { return 64; }
+    virtual int default_samples() const { return default_path_samples; }
     /// Begins a round, after `done` samples a pixel, and returns how many more it takes: from 1 to `most`.
     virtual int begin_round(int done, int most) = 0;
     virtual void sample(const Job& job, int worker) = 0;

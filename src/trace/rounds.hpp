@@ -21,8 +21,10 @@ protected:
     ~Pace() = default;
 };
 
+inline constexpr int default_path_samples = 64;
+
 struct Rounds {
-    int default_samples = 64;
+    int default_samples = default_path_samples;
     /// Begins a round, after `done` samples a pixel, and returns how many more it takes: from 1 to `most`.
     std::function<int(int done, int most)> begin;
     /// Adds them to each of the blocks, and closes those, unless it is stopped.

@@ -196,6 +196,7 @@ TEST(ViewsFile, ScalesEachFramesIntrinsicsToThePicture) {
 TEST(ViewsFile, NamesThePlaceOfAMistake) {
     const std::vector<std::pair<std::string, std::string>> mistakes{
         {"", "not valid JSON"},
+        {"\xFE\xFF\xFF", "not valid JSON"},
         {"[]", "views.json: it holds no view"},
         {R"([{"eye": [0, 0, 1]}])", "[0].target: is missing"},
         {R"([{"eye": [0, 0], "target": [0, 0, 0]}])", "[0].eye: must have 3 numbers"},

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/gltf/json.hpp"
+#include "formats/json.hpp"
 #include "formats/memory_budget.hpp"
 #include "tondo/material.hpp"
 #include "tondo/memory.hpp"

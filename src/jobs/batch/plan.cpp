@@ -4,8 +4,8 @@
 #include "base/stable_hash.hpp"
 #include "jobs/outputs.hpp"
 #include "jobs/paths.hpp"
+#include "render/mode_check.hpp"
 #include "render/option_table.hpp"
-#include "render/staging.hpp"
 #include "tondo/settings.hpp"
 
 namespace tondo {

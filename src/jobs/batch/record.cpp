@@ -6,7 +6,7 @@
 #include <chrono>
 
 #include "base/files.hpp"
-#include "formats/gltf/json.hpp"
+#include "formats/json.hpp"
 #include "jobs/json_text.hpp"
 #include "jobs/paths.hpp"
 #include "tondo/render_job.hpp"
@@ -74,7 +74,7 @@ fs::path stored_path(const fs::path& folder, std::string_view text) {
 }
 
 /// A file that was only touched, or copied with its folder, is the same.
-bool is_as_recorded(const gltf::Json& entry, const fs::path& folder) {
+bool is_as_recorded(const Json& entry, const fs::path& folder) {
     const fs::path file = stored_path(folder, entry["path"].text());
     const std::optional<Stamp> stamp = stamp_of(file);
     if (!stamp || stamp->bytes != entry["bytes"].size()) return false;
@@ -115,8 +115,8 @@ std::string render_and_record(const BatchModel& model, const BatchPlan& plan, in
 }
 
 Record::Record(std::string text) : line(std::move(text)) {
-    const gltf::JsonDocument document(line);
-    const gltf::Json record = document.root();
+    const JsonDocument document(line);
+    const Json record = document.root();
     if (const std::size_t version = record["version"].size(); version != record_version)
         fail("it is of version {}, and this tondo reads version {}", version, record_version);
     model = json_string(record["model"].text());
@@ -127,15 +127,15 @@ Record::Record(std::string text) : line(std::move(text)) {
 bool Record::is_current(const BatchModel& current, const BatchPlan& plan) const {
     const fs::path folder = plan.records().parent_path();
     if (error || stored_path(folder, input) != full_path(current.file)) return false;
-    const gltf::JsonDocument document(line);
-    const gltf::Json record = document.root();
+    const JsonDocument document(line);
+    const Json record = document.root();
     JsonObject recorded;
     JsonObject wanted;
     for (const auto& [name, value] : record["options"].members()) recorded.add(name, value.text());
     for (const auto& [name, value] : plan.recipe()) wanted.add(name, value);
 
-    const auto is_unchanged = [&](const gltf::Json& entry) { return is_as_recorded(entry, folder); };
-    const auto has_appeared = [&](const gltf::Json& name) {
+    const auto is_unchanged = [&](const Json& entry) { return is_as_recorded(entry, folder); };
+    const auto has_appeared = [&](const Json& name) {
         return stamp_of(current.file.parent_path() / name.text()).has_value();
     };
     return recorded.text() == wanted.text() && std::ranges::all_of(record["outputs"].elements(), is_unchanged) &&
@@ -144,9 +144,9 @@ bool Record::is_current(const BatchModel& current, const BatchPlan& plan) const 
 }
 
 std::vector<std::string> Record::outputs() const {
-    const gltf::JsonDocument document(line);
+    const JsonDocument document(line);
     std::vector<std::string> paths;
-    for (const gltf::Json& entry : document.root()["outputs"].elements()) paths.emplace_back(entry["path"].text());
+    for (const Json& entry : document.root()["outputs"].elements()) paths.emplace_back(entry["path"].text());
     return paths;
 }
 

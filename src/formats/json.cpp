@@ -1,4 +1,4 @@
-#include "formats/gltf/json.hpp"
+#include "formats/json.hpp"
 
 #include <simdjson.h>
 
@@ -8,7 +8,7 @@
 
 #include "base/fail.hpp"
 
-namespace tondo::gltf {
+namespace tondo {
 
 namespace dom = simdjson::dom;
 namespace ondemand = simdjson::ondemand;
@@ -60,6 +60,7 @@ std::string place_of_syntax_error(std::string_view text) {
 }  // namespace
 
 JsonDocument::JsonDocument(std::string_view text, int nesting) : tree_(std::make_shared<JsonTree>()) {
+    if (text.empty()) fail("not valid JSON: there is no text");
     dom::parser parser;
     parser.number_as_string(true);  // only integers beyond 64 bits, such as ids in `extras`
     if (parser.allocate(text.size(), static_cast<std::size_t>(nesting) + 1) == simdjson::MEMALLOC)
@@ -156,4 +157,4 @@ std::string Json::path() const {
     return path.empty() ? "the document" : path.substr(path.starts_with('.') ? 1 : 0);
 }
 
-}  // namespace tondo::gltf
+}  // namespace tondo

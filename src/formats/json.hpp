@@ -17,7 +17,7 @@
 #include "base/limits.hpp"
 #include "formats/text.hpp"
 
-namespace tondo::gltf {
+namespace tondo {
 
 struct JsonTree;
 
@@ -29,6 +29,7 @@ public:
 
     /// Every member of an absent object is absent. `key` must outlive the result.
     Json operator[](std::string_view key) const;
+    /// As glTF names them.
     Json extension(std::string_view name) const { return (*this)["extensions"][name]; }
     /// None if the array is absent.
     std::vector<Json> elements() const;
@@ -109,4 +110,4 @@ private:
     std::shared_ptr<JsonTree> tree_;
 };
 
-}  // namespace tondo::gltf
+}  // namespace tondo
