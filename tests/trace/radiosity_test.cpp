@@ -69,6 +69,31 @@ TEST_F(RadiosityRoom, IsSolvedOnceForAllViewsOnAnyNumberOfThreads) {
     EXPECT_TRUE(later.linear == render(camera).linear);
 }
 
+TEST_F(RadiosityRoom, EvenLightIsDrawnWithTheScenesOwnTriangles) {
+    scene = {};
+    add(make_plane({2, 2}), matte(0.5F));
+    options.sun = Vec3d{0, 1, 0};
+    Frame frame;
+    Renderer(scene, options).render(camera, frame, {.mesh = true});
+    EXPECT_EQ(frame.mesh.indices.size(), 6);
+}
+
+TEST_F(RadiosityRoom, IsSolvedAgainOnlyForOptionsThatItDependsOn) {
+    add_area_light();
+    Renderer renderer(scene, options);
+    const auto solves_with = [&](const Options& changed) {
+        const std::uint64_t before = renderer.stats().counts.at("rays");
+        renderer.set_options(scene, changed);
+        renderer.render(camera);
+        return renderer.stats().counts.at("rays") > before;
+    };
+    renderer.render(camera);
+    options.photons = 77;
+    EXPECT_FALSE(solves_with(options));
+    options.bounces = 1;
+    EXPECT_TRUE(solves_with(options));
+}
+
 TEST_F(RadiosityRoom, SlowPatchesGatherAtAShadowsEdge) {
     scene = {};
     add(make_plane({2, 2}), matte(0.5F));

@@ -1,6 +1,7 @@
 #include "trace/radiosity/patch_mesh.hpp"
 
 #include <numeric>
+#include <ranges>
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
@@ -168,6 +169,47 @@ void PatchMesh::cut(int patch, const Cuts& cuts, std::unordered_map<std::uint64_
     patches_[patch].cut_edge = from;
     ++added_;
     for (const int half : {first, first + 1}) cut(half, cuts, middles, leaves);
+}
+
+void PatchMesh::coarsen(std::span<const Vec3f> values, float share, float slack) {
+    // Whether the nodes within a patch follow from those values at its corners.
+    const auto is_flat = [&](const auto& self, const Patch& patch, std::array<Vec3f, 3> corners, int back) -> bool {
+        if (patch.halves == none) return true;
+        const int to = (patch.cut_edge + 1) % 3;
+        const Vec3f between = (corners[patch.cut_edge] + corners[to]) / 2.F;
+        const Vec3f& value = values[2 * middle_of(patch) + back];
+        if (largest(each(between - value, fabsf) - value * share) > slack) return false;
+        std::array<Vec3f, 3> second = corners;
+        corners[to] = second[patch.cut_edge] = between;
+        return self(self, patches_[patch.halves], corners, back) &&
+               self(self, patches_[patch.halves + 1], second, back);
+    };
+    // All the patches that were cut at one place stay cut or not together, so no gap opens between them.
+    std::vector<bool> stays(places_.size());
+    const auto stays_cut = [&](const Patch& patch) {
+        return patch.halves != none && stays[nodes_[middle_of(patch)].place];
+    };
+    for (const Patch& patch : patches_) {
+        for (int back = 0; back < 2 && patch.halves != none && !stays_cut(patch); ++back) {
+            const auto at = [&](int corner) { return values[2 * patch.nodes[corner] + back]; };
+            stays[nodes_[middle_of(patch)].place] = !is_flat(is_flat, patch, {at(0), at(1), at(2)}, back);
+        }
+    }
+    for (bool has_grown = true; std::exchange(has_grown, false);) {
+        for (const Patch& patch : patches_ | std::views::reverse) {
+            if (patch.halves == none || stays_cut(patch)) continue;
+            if (stays_cut(patches_[patch.halves]) || stays_cut(patches_[patch.halves + 1]))
+                stays[nodes_[middle_of(patch)].place] = has_grown = true;
+        }
+    }
+
+    const auto add_leaves = [&](const auto& self, int index) -> void {
+        if (!stays_cut(patches_[index])) return leaves_.push_back(index);
+        for (const int half : {0, 1}) self(self, patches_[index].halves + half);
+    };
+    leaves_.clear();
+    for (int triangle = 0; std::cmp_less(triangle, patches_.size() - std::size_t{2} * added_); ++triangle)
+        add_leaves(add_leaves, triangle);
 }
 
 PatchMesh::Spot PatchMesh::find(const Hit<float>& hit) const {

@@ -35,11 +35,13 @@ public:
     std::span<const Patch> patches() const { return patches_; }
     /// The patches that are whole, part by part.
     std::span<const int> leaves() const { return leaves_; }
-    /// How many more leaves there are than triangles.
-    int added() const { return added_; }
 
     /// Cuts the most urgent edges, until about `most_added` is reached. Returns whether it cut any.
     bool refine(const Urgency& urgency, int most_added);
+
+    /// Takes back the cuts without which `values`, by side, are still drawn to within `share` of themselves plus
+    /// `slack`. Nothing may be refined or found afterwards.
+    void coarsen(std::span<const Vec3f> values, float share, float slack);
 
     struct Spot {
         const Patch& patch;
@@ -54,6 +56,7 @@ private:
     using Cuts = std::unordered_map<std::uint64_t, int>;
 
     void add_nodes(std::span<const Vec3f> corners, std::span<const Vec3f> normals);
+    int middle_of(const Patch& patch) const { return patches_[patch.halves].nodes[(patch.cut_edge + 1) % 3]; }
     std::uint64_t key_of(const Patch& patch, int edge) const;
     float length_of(const Patch& patch, int edge) const;
     int longest_edge(const Patch& patch, const Cuts* among = nullptr) const;
@@ -64,7 +67,7 @@ private:
     std::vector<Patch> patches_;
     std::vector<int> first_patches_;  ///< By part.
     std::vector<int> leaves_;
-    int added_ = 0;
+    int added_ = 0;  ///< How many cuts have been made.
 };
 
 }  // namespace tondo

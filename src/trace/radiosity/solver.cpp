@@ -56,6 +56,7 @@ public:
             if (!mesh_.refine([&](int node, int other) { return contrast(node, other); }, options_.patches)) break;
         }
         iterate(options_.bounces - 1);
+        for (int pass = 0; pass < 2; ++pass) unbury();
         const int samples =
             options_.spp ? std::min(*options_.spp, Wave::capacity) : samples_for(2.5e7 / side_count(), 16, 256);
         gather_finally(samples);
@@ -64,6 +65,7 @@ public:
         for (std::size_t side = 0; side < light_.size(); ++side)
             light_[side] = gathered_[side].direct.light + gathered_[side].indirect.light;
         for (int pass = 0; pass < 2; ++pass) unbury();
+        mesh_.coarsen(light_, 0.03F, 0.003F * mean_light_);
         return std::move(light_);
     }
 
