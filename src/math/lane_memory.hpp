@@ -182,6 +182,12 @@ TONDO_KERNEL void prefetch(const std::int32_t* base, const TwinInts& offsets) {
     }
 }
 
+/// The same for a run of bytes.
+TONDO_KERNEL void prefetch(const void* start, std::size_t bytes) {
+    constexpr std::size_t cache_line = 64;
+    for (std::size_t at = 0; at < bytes; at += cache_line) __builtin_prefetch(static_cast<const char*>(start) + at);
+}
+
 /// Moves chosen lanes to the front of a vector, and back.
 class LaneSelection {
 public:

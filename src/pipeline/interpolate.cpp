@@ -47,9 +47,15 @@ Vec3<Floats> on_screen(const Source& source, const Vec3<Floats>& weights) {
     return weights * w / weighted(weights, w.x, w.y, w.z);
 }
 
-/// Four words of the vertices, from `first` on.
+using CornerWords = std::array<Vec4<Floats>, 3>;
+
 template <class Source>
-TONDO_KERNEL void interpolate_words(const Source& source, const Vec3<Floats>& weights, int first,
+TONDO_KERNEL CornerWords words_of(const Source& source, int first) {
+    return {source.words(0, first), source.words(1, first), source.words(2, first)};
+}
+
+template <class Source>
+TONDO_KERNEL void interpolate_words(const Source& source, const Vec3<Floats>& weights, const CornerWords& corners,
                                     const std::array<Link::Word, 4>& words, const VectorSlots& inputs) {
     const auto put = [&](const Link::Word& word, Floats a, Floats b, Floats c) __attribute__((always_inline)) {
         if (word.input_slot == none) return;
@@ -60,9 +66,7 @@ TONDO_KERNEL void interpolate_words(const Source& source, const Vec3<Floats>& we
             inputs.put(word.input_slot, is_flat ? c : weighted(on_screen(source, weights), a, b, c));
         }
     };
-    const Vec4<Floats> a = source.words(0, first);
-    const Vec4<Floats> b = source.words(1, first);
-    const Vec4<Floats> c = source.words(2, first);
+    const auto& [a, b, c] = corners;
     put(words[0], a.x, b.x, c.x);
     put(words[1], a.y, b.y, c.y);
     put(words[2], a.z, b.z, c.z);
@@ -115,24 +119,38 @@ void Interpolator::find_built_ins(const Source& source, const Vec3<Floats>& weig
 template <class Source>
 void Interpolator::interpolate_from(std::span<Fragments> batch, SlotArray& inputs) const {
     const int count = static_cast<int>(batch.size());
-    std::array<std::optional<Source>, SlotArray::max_vectors> sources;
-    for (int vector = 0; vector < count; ++vector) {
+    constexpr bool is_shared = std::same_as<Source, SharedPrimitive>;
+    std::array<std::optional<Source>, is_shared ? 1 : SlotArray::max_vectors> sources;
+    for (int vector = 0; vector < (is_shared ? 1 : count); ++vector) {
         sources[vector].emplace(pass_.primitives, primitive_of(batch[vector].element));
     }
+    const auto source = [&](int vector) -> const Source& { return *sources[is_shared ? 0 : vector]; };
+    // Calls `use(vector, read(source))` for each vector, and reads what all share once.
+    const auto for_each_vector = [&](const auto& read, const auto& use) __attribute__((always_inline)) {
+        if constexpr (is_shared) {
+            const auto values = read(source(0));
+            for (int vector = 0; vector < count; ++vector) use(vector, values);
+        } else {
+            for (int vector = 0; vector < count; ++vector) use(vector, read(source(vector)));
+        }
+    };
+
     std::array<Vec3<Floats>, SlotArray::max_vectors> weights;
-    for (int vector = 0; vector < count; ++vector) {
-        weights[vector] =
-            weights_at(corners_of(*sources[vector], pass_.window), pass_.primitives.corners, batch[vector].pixel);
-    }
+    const int corner_count = pass_.primitives.corners;
+    for_each_vector([&](const Source& from) __attribute__((always_inline)) { return corners_of(from, pass_.window); },
+                    [&](int vector, const Corners& corners) __attribute__((always_inline)) {
+                        weights[vector] = weights_at(corners, corner_count, batch[vector].pixel);
+                    });
     for (int first = 4; first < pass_.link().stride(); first += 4) {
         const std::span<const Link::Word> link = std::span(pass_.link().words).subspan(first);
         const std::array words{link[0], link[1], link[2], link[3]};
-        for (int vector = 0; vector < count; ++vector) {
-            interpolate_words(*sources[vector], weights[vector], first, words, inputs.vector(vector));
-        }
+        for_each_vector([&](const Source& from) __attribute__((always_inline)) { return words_of(from, first); },
+                        [&](int vector, const CornerWords& corners) __attribute__((always_inline)) {
+                            interpolate_words(source(vector), weights[vector], corners, words, inputs.vector(vector));
+                        });
     }
     for (int vector = 0; has_built_ins_ && vector < count; ++vector) {
-        find_built_ins(*sources[vector], weights[vector], batch[vector], inputs.vector(vector));
+        find_built_ins(source(vector), weights[vector], batch[vector], inputs.vector(vector));
     }
 }
 

@@ -83,34 +83,61 @@ TONDO_KERNEL void scatter(float* first, Ints offsets, const Vec4<Floats>& words,
     for_each_lane(lanes, [&](int lane) { std::memcpy(first + at[lane], &texels[4 * lane], 4 * sizeof(float)); });
 }
 
+/// Where a vector of fragments lies in a surface.
+class TexelAccess {
+public:
+    explicit TexelAccess(const Surface& surface) : surface_(surface), words_(texel_words(surface.format)) {}
+
+    TONDO_KERNEL Vec4<Floats> read(const FragmentPixels& pixels) const {
+        if (!moves_as_block(pixels)) return Gather<Ints>(offsets(pixels)).floats(surface_.corner);
+        return {float_from_bits(reordered(pixels, load_block<std::int32_t>(block(pixels), pitch()))), 0, 0, 0};
+    }
+
+    TONDO_KERNEL void write(const FragmentPixels& pixels, const Vec4<Floats>& words) const {
+        if (!moves_as_block(pixels)) return scatter(surface_.corner, offsets(pixels), words, words_, pixels.lanes);
+        store_block<std::int32_t>(block(pixels), pitch(), reordered(pixels, float_bits(words.x)));
+    }
+
+private:
+    TONDO_KERNEL bool moves_as_block(const FragmentPixels& pixels) const {
+        return pixels.is_whole_block && words_ == 1;
+    }
+    TONDO_KERNEL Ints offsets(const FragmentPixels& pixels) const {
+        return (pixels.pixel.y * surface_.pitch + pixels.pixel.x) * words_;
+    }
+    TONDO_KERNEL float* block(const FragmentPixels& pixels) const {
+        return surface_.corner + (pixels.corner.y * surface_.pitch + pixels.corner.x);
+    }
+    TONDO_KERNEL std::ptrdiff_t pitch() const { return surface_.pitch * std::ptrdiff_t{sizeof(float)}; }
+    TONDO_KERNEL static Ints reordered(const FragmentPixels& pixels, Ints values) {
+        return pixels.is_in_quad_order ? in_quads(values) : values;
+    }
+
+    Surface surface_;
+    int words_;
+};
+
 }  // namespace
 
-void merge_color(const Draw& draw, const ColorOutput& output, const VectorSlots& outputs, const FragmentPixels& pixels,
-                 const Surface& surface) {
-    const auto channel = [&](int index, float otherwise) {
-        return index < output.channels ? outputs.real(output.slot + index) : Floats(otherwise);
-    };
-    Vec4<Floats> color{channel(0, 0), channel(1, 0), channel(2, 0),
-                       channel(3, output.is_integer ? float_from_bits(1) : 1)};
-    const int words = texel_words(surface.format);
-    const Ints offsets = (pixels.pixel.y * surface.pitch + pixels.pixel.x) * words;
-    const bool moves_as_block = pixels.is_whole_block && words == 1;
-    float* const block = surface.corner + (pixels.corner.y * surface.pitch + pixels.corner.x);
-    const std::ptrdiff_t pitch = surface.pitch * std::ptrdiff_t{sizeof(float)};
-    const auto reordered = [&](Ints values) { return pixels.is_in_quad_order ? in_quads(values) : values; };
-
-    if (draw.blend || std::bit_cast<std::uint32_t>(draw.writes_channel) != std::bit_cast<std::uint32_t>(all_channels)) {
-        const Vec4<Floats> stored =
-            moves_as_block ? Vec4<Floats>{float_from_bits(reordered(load_block<std::int32_t>(block, pitch))), 0, 0, 0}
-                           : Gather<Ints>(offsets).floats(surface.corner);
-        color = combine(draw, surface.format, color, decode_texels(surface.format, stored));
+// Each step runs over the whole batch, so that the processor has other vectors to work on while one waits.
+void merge_colors(const Draw& draw, const ColorOutput& output, SlotArray& outputs,
+                  std::span<const FragmentPixels> batch, const Surface& surface) {
+    const int count = static_cast<int>(batch.size());
+    const TexelAccess access(surface);
+    const Format format = surface.format;
+    const bool reads_target = draw.blend || draw.writes_channel != all_channels;
+    std::array<Vec4<Floats>, SlotArray::max_vectors> texels;
+    for (int vector = 0; reads_target && vector < count; ++vector)
+        texels[vector] = decode_texels(format, access.read(batch[vector]));
+    for (int vector = 0; vector < count; ++vector) {
+        const auto channel = [&](int index, float otherwise) {
+            return index < output.channels ? outputs.vector(vector).real(output.slot + index) : Floats(otherwise);
+        };
+        const Vec4<Floats> color{channel(0, 0), channel(1, 0), channel(2, 0),
+                                 channel(3, output.is_integer ? float_from_bits(1) : 1)};
+        texels[vector] = reads_target ? combine(draw, format, color, texels[vector]) : color;
     }
-    const Vec4<Floats> encoded = encode_texels(surface.format, color);
-    if (moves_as_block) {
-        store_block<std::int32_t>(block, pitch, reordered(float_bits(encoded.x)));
-    } else {
-        scatter(surface.corner, offsets, encoded, words, pixels.lanes);
-    }
+    for (int vector = 0; vector < count; ++vector) access.write(batch[vector], encode_texels(format, texels[vector]));
 }
 
 }  // namespace tondo::gl

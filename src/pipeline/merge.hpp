@@ -15,7 +15,7 @@ struct FragmentPixels {
 };
 
 /// Blends one output of the fragment shader into its target.
-void merge_color(const Draw& draw, const ColorOutput& output, const VectorSlots& outputs, const FragmentPixels& pixels,
-                 const Surface& surface);
+void merge_colors(const Draw& draw, const ColorOutput& output, SlotArray& outputs,
+                  std::span<const FragmentPixels> batch, const Surface& surface);
 
 }  // namespace tondo::gl

@@ -17,6 +17,13 @@ TONDO_KERNEL Vec2<Ints> pixel_at(Ints place) {
             (place >> row_bits) << block_height_log2 | (place >> block_width_log2 & (block_height - 1))};
 }
 
+/// The processor does not foresee the order of blocks.
+void prefetch(const Surface& surface, Size size) {
+    const int words = texel_words(surface.format);
+    for (int y = 0; y < size.height; ++y)
+        tondo::prefetch(surface.corner + std::ptrdiff_t{words} * y * surface.pitch, sizeof(float) * words * size.width);
+}
+
 }  // namespace
 
 FragmentPlan::FragmentPlan(const RasterPass& raster_pass)
@@ -36,13 +43,16 @@ FragmentPlan::FragmentPlan(const RasterPass& raster_pass)
 
 void TileRenderer::draw(const FragmentPlan& plan, const Bins& bins, int tile_index, KernelMemory& memory) {
     bins.collect(tile_index, entries_);
+    std::ranges::sort(entries_, {}, &BinEntry::order);
     if (entries_.empty()) return;
     plan_ = &plan;
     memory_ = &memory;
     tile_ = plan.pass.grid.tile(tile_index);
     count_ = 0;
+    const bool is_filled = 2 * area_of(entries_) > tile_.size.area();
     for (const ColorOutput& output : plan.outputs) {
         surfaces_[output.location] = plan.pass.surface(plan.pass.attachments.colors[output.location], tile_.corner);
+        if (plan.pass.draw.blend && is_filled) prefetch(surfaces_[output.location], tile_.size);
     }
     tests_.load(plan.pass, tile_);
     if (plan.shades_last_only) {
@@ -74,11 +84,12 @@ TONDO_KERNEL Mask TileRenderer::within_tile(int block) const {
 TONDO_KERNEL void TileRenderer::append(LaneBits lanes, Ints elements, Ints places, Floats depth) {
     const LaneSelection chosen(lanes);
     if (count_ + chosen.count() > capacity) flush();
-    // A full vector goes in front of one that is partly filled, so that a block stays in one piece.
-    const int place = lanes == all_lanes ? count_ & -lane_count : count_;
     const auto insert = [&](auto& values, auto fresh) __attribute__((always_inline)) {
-        if (place != count_) store(&values[place + lane_count], load(&values[place]));
-        store(&values[place], chosen.pack(fresh));
+        if (lanes != all_lanes) return store(&values[count_], chosen.pack(fresh));
+        // A full vector goes in front of one that is partly filled, so that a block stays in one piece.
+        const int place = count_ & -lane_count;
+        store(&values[place + lane_count], load(&values[place]));
+        store(&values[place], fresh);
     };
     insert(elements_, elements);
     insert(places_, places);
@@ -115,8 +126,9 @@ void TileRenderer::shade_last() {
 
 void TileRenderer::shade_each() {
     waiting_lanes_.fill(0);
-    cover_all([&](std::int32_t element, int block, Mask lanes, Floats depth) {
-        lanes = lanes && within_tile(block);
+    const bool is_ragged = tile_.size.width % block_width != 0 || tile_.size.height % block_height != 0;
+    cover_all([&](std::int32_t element, int block, Mask lanes, Floats depth) __attribute__((always_inline)) {
+        if (is_ragged) lanes = lanes && within_tile(block);
         if (!plan_->tests_late) {
             lanes = tests_.test(block, lanes, depth, is_back_face(element));
         }
@@ -126,6 +138,22 @@ void TileRenderer::shade_each() {
         queue(block, select(lanes, Ints(element), Ints(0)), depth);
         waiting_lanes_[block] |= bits_of(lanes);
     });
+}
+
+TONDO_KERNEL FragmentPixels TileRenderer::survivors(int first, LaneBits lanes, const VectorSlots& outputs) {
+    const FragmentPlan& plan = *plan_;
+    const Ints place = load(&places_[first]) & ~helper_bit;
+    if (plan.tests_late) {
+        const Floats depth = plan.depth_slot == none ? load(&depths_[first]) : saturate(outputs.real(plan.depth_slot));
+        lanes = tests_.test_scattered(place, lanes, depth, as_mask(is_back_face(load(&elements_[first]))));
+    }
+    const int block = (places_[first] & ~helper_bit) / lane_count;
+    const Ints block_order = plan.in_quads ? in_quads(lane_indices()) : lane_indices();
+    return {.pixel = pixel_at(place),
+            .lanes = lanes,
+            .is_whole_block = lanes == all_lanes && all(place == block_order + block * lane_count),
+            .is_in_quad_order = plan.in_quads,
+            .corner = Tile::offset_of(block)};
 }
 
 void TileRenderer::flush() {
@@ -152,30 +180,15 @@ void TileRenderer::flush() {
     TextureHost host(plan.stage.bound);
     glsl::run(*plan.stage.shader, plan.stage.uniforms.data(), inputs.data(), outputs.data(), running.groups(), &host);
 
+    std::array<FragmentPixels, SlotArray::max_vectors> pixels;
     for (int vector = 0; vector < vectors; ++vector) {
-        write(vector * lane_count, batch[vector].living & running.of_vector(vector), outputs.vector(vector));
+        pixels[vector] =
+            survivors(vector * lane_count, batch[vector].living & running.of_vector(vector), outputs.vector(vector));
     }
+    for (const ColorOutput& output : plan.outputs)
+        merge_colors(plan.pass.draw, output, outputs, std::span(pixels).first(vectors), surfaces_[output.location]);
     count_ = 0;
     if (!plan.shades_last_only) waiting_lanes_.fill(0);
-}
-
-void TileRenderer::write(int first, LaneBits lanes, const VectorSlots& outputs) {
-    const FragmentPlan& plan = *plan_;
-    const Ints place = load(&places_[first]) & ~helper_bit;
-    if (plan.tests_late) {
-        const Floats depth = plan.depth_slot == none ? load(&depths_[first]) : saturate(outputs.real(plan.depth_slot));
-        lanes = tests_.test_scattered(place, lanes, depth, as_mask(is_back_face(load(&elements_[first]))));
-    }
-    const int block = (places_[first] & ~helper_bit) / lane_count;
-    const Ints block_order = plan.in_quads ? in_quads(lane_indices()) : lane_indices();
-    const FragmentPixels pixels{.pixel = pixel_at(place),
-                                .lanes = lanes,
-                                .is_whole_block = lanes == all_lanes && all(place == block_order + block * lane_count),
-                                .is_in_quad_order = plan.in_quads,
-                                .corner = Tile::offset_of(block)};
-    for (const ColorOutput& output : plan.outputs) {
-        merge_color(plan.pass.draw, output, outputs, pixels, surfaces_[output.location]);
-    }
 }
 
 }  // namespace tondo::gl

@@ -5,6 +5,7 @@
 
 #include "pipeline/depth_stencil.hpp"
 #include "pipeline/interpolate.hpp"
+#include "pipeline/merge.hpp"
 #include "pipeline/vertex_stage.hpp"
 #include "raster/bins.hpp"
 
@@ -40,8 +41,8 @@ private:
     void queue(int block, Ints elements, Floats depth);
     void append(LaneBits lanes, Ints elements, Ints places, Floats depth);
     void flush();
-    /// Tests and merges the vector of waiting fragments that starts at `first`, once it is shaded.
-    void write(int first, LaneBits lanes, const VectorSlots& outputs);
+    /// Tests the vector of waiting fragments that starts at `first`, once it is shaded.
+    FragmentPixels survivors(int first, LaneBits lanes, const VectorSlots& outputs);
 
     static constexpr int capacity = SlotArray::max_lanes;
     /// Marks the place of a pixel that is shaded only to give its neighbours derivatives.
@@ -52,8 +53,8 @@ private:
     /// No pixel waits twice, so the waiting ones can be tested and blended side by side.
     std::array<LaneBits, max_tile_blocks> waiting_lanes_{};
     // The waiting fragments, with room to run over.
-    std::array<std::int32_t, capacity + lane_count> elements_, places_;
-    std::array<float, capacity + lane_count> depths_{};
+    alignas(Ints) std::array<std::int32_t, capacity + lane_count> elements_{}, places_{};
+    alignas(Floats) std::array<float, capacity + lane_count> depths_{};
     int count_ = 0;
 
     const FragmentPlan* plan_ = nullptr;

@@ -68,7 +68,7 @@ std::vector<std::uint32_t> Geometry::store_elements(const Primitive& primitive, 
         fail("a primitive of {} vertices is too large; split it", primitive.positions.size());
     }
     const auto corners = static_cast<std::size_t>(topology_);
-    std::vector<std::int32_t> offsets(primitive.positions.size(), none);
+    Buffer<std::int32_t> offsets(primitive.positions.size(), none);
     std::vector<std::uint32_t> sources;
     const auto offset_of = [&](std::size_t element, std::size_t corner) {
         const std::uint32_t vertex = primitive.indices[element * corners + std::min(corner, corners - 1)];
@@ -79,9 +79,16 @@ std::vector<std::uint32_t> Geometry::store_elements(const Primitive& primitive, 
         return offsets[vertex];
     };
     elements_.resize(order.size());
-    std::ranges::transform(order, elements_.begin(), [&](std::uint32_t element) {
-        return Vec4<std::int32_t>{offset_of(element, 0), offset_of(element, 1), offset_of(element, 2), 0};
-    });
+    sources.reserve(primitive.positions.size());
+    for (std::size_t index = 0; index < order.size(); ++index) {
+        // A scan's points and faces may be stored in any order.
+        const auto ahead = [&](std::size_t count) {
+            return order[std::min(index + count, order.size() - 1)] * corners;
+        };
+        __builtin_prefetch(&primitive.indices[ahead(32)]);
+        __builtin_prefetch(&offsets[primitive.indices[ahead(16)]]);
+        elements_[index] = {offset_of(order[index], 0), offset_of(order[index], 1), offset_of(order[index], 2), 0};
+    }
     return sources;
 }
 

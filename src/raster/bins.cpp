@@ -39,6 +39,22 @@ TONDO_KERNEL void swap_where(Mask mask, ScreenCorner& a, ScreenCorner& b) {
     b = {{select(mask, was_a.at.x, b.at.x), select(mask, was_a.at.y, b.at.y)}, select(mask, was_a.depth, b.depth)};
 }
 
+/// With room for the rounding of a thin triangle's plane.
+TONDO_KERNEL Floats nearest_depths(const Packet& packet) {
+    const auto& [a, b, c] = packet.corners;
+    const Floats nearest = max(max(a.depth, b.depth), c.depth);
+    return nearest * 1.00001F + (nearest - min(min(a.depth, b.depth), c.depth)) * 0.02F;
+}
+
+/// For each tile that a triangle's box touches, its share of the pixels that the triangle covers.
+TONDO_KERNEL Ints areas_per_tile(const Packet& packet, const PixelBoxes& pixels, const PixelBoxes& tiles) {
+    const auto count = [](const PixelBoxes& box) {
+        return to_float((box.right - box.left + 1) * (box.bottom - box.top + 1));
+    };
+    const Floats area = min(double_area(packet.corners) * (0.5F / square(subpixels)), count(pixels));
+    return select(packet.element != 0, round_to_int(area / count(tiles)), Ints(0));
+}
+
 }  // namespace
 
 void Binner::reset(const Grid& grid) {
@@ -133,14 +149,18 @@ void Binner::bin_pending() {
     const int left = reduce_min(tiles.left);
     const int right = reduce_max(tiles.right);
     const int bottom = reduce_max(tiles.bottom);
-    const BinEntry entry{next_order_++, &packet};
+    const Floats nearest = nearest_depths(packet);
+    const Ints areas = areas_per_tile(packet, pixels, tiles);
+    const std::uint64_t order = next_order_++;
     for (int row = reduce_min(tiles.top); row <= bottom; ++row) {
         const IntMask in_row = tiles.top <= row && tiles.bottom >= row;
         if (!any(in_row)) continue;
         for (int column = left; column <= right; ++column) {
-            if (any(in_row && tiles.left <= column && tiles.right >= column)) {
-                tiles_[row * grid_->tile_columns() + column].push_back(entry);
-            }
+            const Mask in_tile = as_mask(in_row && tiles.left <= column && tiles.right >= column);
+            if (!any(in_tile)) continue;
+            tiles_[row * grid_->tile_columns() + column].push_back({order, &packet,
+                                                                    reduce_max(select(in_tile, nearest, Floats(0))),
+                                                                    reduce_add(select(in_tile, areas, Ints(0)))});
         }
     }
 }
@@ -155,7 +175,6 @@ void Bins::collect(int tile, std::vector<BinEntry>& entries) const {
     for (const Binner& binner : binners_) {
         entries.insert(entries.end(), binner.entries(tile).begin(), binner.entries(tile).end());
     }
-    std::ranges::sort(entries, {}, &BinEntry::order);
 }
 
 std::uint64_t Bins::triangle_count() const {

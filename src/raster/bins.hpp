@@ -17,14 +17,22 @@ enum class Keep : std::uint8_t { both_windings, counter_clockwise, clockwise };
 struct BinEntry {
     std::uint64_t order;
     const Packet* packet;
+    float nearest;      ///< No sample of the packet has a greater depth.
+    std::int32_t area;  ///< About how many pixels of the tile its triangles cover, counting each one's.
 };
+
+inline std::size_t area_of(std::span<const BinEntry> entries) {
+    std::size_t area = 0;
+    for (const BinEntry& entry : entries) area += entry.area;
+    return area;
+}
 
 class Binner {
 public:
     /// Forgets everything, and keeps the memory.
     void reset(const Grid& grid);
 
-    /// Starts a run of triangles. Tiles see runs by rising `run`, whichever thread added them and when.
+    /// Starts a run of triangles. `BinEntry::order` rises with `run`, whichever thread added them and when.
     void begin_run(std::uint64_t run, Keep keep);
     /// Clips and snaps the triangles, and drops those that face away or cover no sample. The rest keep their
     /// order. No element may be 0.
@@ -64,7 +72,7 @@ public:
     void reset(const Grid& grid, int workers);
     Binner& binner(int worker) { return binners_[worker]; }
 
-    /// Replaces `entries` with the tile's, in order.
+    /// Replaces `entries` with the tile's, in no order.
     void collect(int tile, std::vector<BinEntry>& entries) const;
     std::uint64_t triangle_count() const;
 

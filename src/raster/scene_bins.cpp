@@ -96,7 +96,8 @@ void bin_scene(const PreparedScene& scene, const View& view, const Grid& grid, c
         for (std::size_t index = range * grain; index < std::min(groups.size(), (range + 1) * grain); ++index) {
             const Draw& draw = scene.draws()[groups[index].draw];
             if (is_left_out(draw, rules)) continue;
-            binner.begin_run(static_cast<std::uint64_t>(draw.alpha_mode) << 32 | index, winding_to_keep(draw, rules));
+            binner.begin_run(static_cast<std::uint64_t>(draw.alpha_mode) << alpha_mode_shift | index,
+                             winding_to_keep(draw, rules));
             bin_group(draw, groups[index].group, view, rules, binner);
             binner.end_run();
         }

@@ -29,8 +29,14 @@ TONDO_KERNEL ClipPoint<Float> clip_point(const Vec3<Float>& projected, bool is_o
     return {projected.x, projected.y, near_plane, projected.z};
 }
 
-/// Tiles get opaque draws first, then masked ones, then blended ones, each in the scene's order. A packet holds
-/// elements of one draw.
+inline constexpr int alpha_mode_shift = 32;
+
+inline AlphaMode alpha_mode_of(const BinEntry& entry) {
+    return static_cast<AlphaMode>(entry.order >> (Binner::run_shift + alpha_mode_shift));
+}
+
+/// Opaque draws come first in `BinEntry::order`, then masked ones, then blended ones, each in the scene's order. A
+/// packet holds elements of one draw.
 void bin_scene(const PreparedScene& scene, const View& view, const Grid& grid, const BinningRules& rules, Bins& bins);
 
 }  // namespace tondo

@@ -90,12 +90,8 @@ public:
 private:
     /// The processor does not foresee the order of blocks.
     TONDO_KERNEL void prefetch(const Image<float>& image) const {
-        constexpr int cache_line = 64 / sizeof(float);
-        for (int y = 0; y < tile_.size.height; ++y) {
-            const float* const row = image.at(corner_.x, corner_.y + y);
-            for (int at = 0; at < tile_.size.width * image.channels; at += cache_line)
-                __builtin_prefetch(row + at, 0, 2);
-        }
+        for (int y = 0; y < tile_.size.height; ++y)
+            tondo::prefetch(image.at(corner_.x, corner_.y + y), sizeof(float) * image.channels * tile_.size.width);
     }
 
     TONDO_KERNEL Floats shadow_behind(int block) const {

@@ -32,7 +32,7 @@ public:
 
     /// A pixel's opaque fragments share no sample.
     int first_opaque(int block) const { return first_opaque_[block]; }
-    /// A pixel's blended fragments are in order, nearest first.
+    /// Once sorted, a pixel's blended fragments are in order, nearest first.
     int first_blended(int block) const { return first_blended_[block]; }
 
     TONDO_KERNEL void add_opaque(int block, Ints element, Ints samples) {
@@ -42,8 +42,18 @@ public:
 
     /// Lanes with no fragment have an element and a depth of 0.
     void add_blended(int block, Ints element, Ints samples, Floats depth);
+    /// Also packs them into as few layers as can be, and leaves the others empty.
+    void sort_blended(int block) {
+        if (first_blended_[block] != none && layers_[first_blended_[block]].next != none) sort_layers(block);
+    }
 
 private:
+    struct Fragments {
+        Ints element, samples;
+        Floats depth;
+    };
+
+    void sort_layers(int block);
     TONDO_KERNEL int append(int block, Ints element, Ints samples, Floats depth) {
         if (std::cmp_equal(count_, layers_.size())) layers_.resize(2 * layers_.size() + max_tile_blocks);
         Layer& layer = layers_[count_];
@@ -56,6 +66,7 @@ private:
     }
 
     Buffer<Layer> layers_;
+    std::vector<Fragments> sorted_;
     int count_ = 0;
     std::array<int, max_tile_blocks> first_opaque_{};
     std::array<int, max_tile_blocks> first_blended_{};

@@ -28,8 +28,11 @@ public:
           margin_(margin),
           pitch_(size.width + 2 * margin + twin_lane_count),
           values_(std::size_t{1} * pitch_ * (size.height + 1)) {
-        std::ranges::fill(values_, 0);
+        clear_row(size.height);
     }
+
+    /// Must come before any other use of the row.
+    void clear_row(int y) { std::fill_n(row(y) - margin_, pitch_, 0); }
 
     float* row(int y) { return &values_[std::ptrdiff_t{y} * pitch_ + margin_]; }
     /// A row above or below the picture is the spare one.
@@ -159,19 +162,26 @@ ScreenOcclusion::ScreenOcclusion(const PreparedScene& scene, const View& view, D
     const auto [width, height] = view_.size;
     const int reach = max(2 * widest_stride, to_int(reach_share * min(width, height)));
     Padded depths(view_.size, reach);
+    Padded open(view_.size, 2 * widest_stride);
+    Padded other(view_.size, 2 * widest_stride);
+    const auto for_each_row = [&](const auto& work) {
+        parallel_ranges(height, row_phases, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t y = begin; y < end; ++y) work(static_cast<int>(y));
+        });
+    };
     const Image<float> drawn = painter.draw(scene, view_, {.without = any_glass});
-    for (int y = 0; y < height; ++y) std::copy_n(drawn.at(0, y), width, depths.row(y));
+    for_each_row([&](int y) {
+        for (Padded* const plane : {&depths, &open, &other}) plane->clear_row(y);
+        std::copy_n(drawn.at(0, y), width, depths.row(y));
+    });
 
     const auto for_each_vector = [&](const auto& work) {
-        parallel_for(height, [&](std::size_t row) {
-            const int y = static_cast<int>(row);
+        for_each_row([&](int y) {
             for (int x = 0; x < width; x += twin_lane_count) work(x, y, any(load_twin(depths.row(y) + x) > 0));
         });
     };
     std::array<Pattern, row_phases> patterns;
     for (int phase = 0; phase < row_phases; ++phase) patterns[phase] = make_pattern(phase, reach);
-    Padded open(view_.size, 2 * widest_stride);
-    Padded other(view_.size, 2 * widest_stride);
     for_each_vector([&](int x, int y, bool is_drawn) {
         if (is_drawn) store(open.row(y) + x, open_share(depths, {depths, view_, x, y}, patterns[y % row_phases], x, y));
     });
@@ -183,13 +193,12 @@ ScreenOcclusion::ScreenOcclusion(const PreparedScene& scene, const View& view, D
         std::swap(open, other);
     }
     for_each_vector([&](int x, int y, bool is_drawn) {
-        std::array<float, twin_lane_count> shares{};
-        store(shares.data(), is_drawn ? smoothed(open, depths, {depths, view_, x, y}, {1, 0}, x, y) : Twins(1));
-        for (int lane = 0; lane < min(twin_lane_count, width - x); ++lane) {
-            const float depth = depths.row(y)[x + lane];
-            texels_.at(x + lane, y)[0] = depth > 0 ? shares[lane] : 1;
-            texels_.at(x + lane, y)[1] = depth;
-        }
+        const Twins depth = load_twin(depths.row(y) + x);
+        const Twins share =
+            is_drawn ? select(depth > 0, smoothed(open, depths, {depths, view_, x, y}, {1, 0}, x, y), Twins(1)) : 1;
+        const std::array texels{zip_lo(share.first, depth.first), zip_hi(share.first, depth.first),
+                                zip_lo(share.second, depth.second), zip_hi(share.second, depth.second)};
+        std::memcpy(texels_.at(x, y), texels.data(), 2 * sizeof(float) * min(twin_lane_count, width - x));
     });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Ambient occlusion from the horizons that a picture's depths show .
+// Ambient occlusion from the horizons that a picture's depths show.
 
 #include "realtime/depth_picture.hpp"
 

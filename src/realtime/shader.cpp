@@ -94,11 +94,16 @@ void Shader::shade(const DrawView& draw, const Batch& batch, const View& view, c
                    const LightList& lights, Layers& layers) {
     SurfaceNeeds needs = draw.needs;
     needs.weights = lighting.look == Shading::gouraud || lighting.look == Shading::wireframe;
+    needs.frame = draw.draw->is_lit || needs.weights || needs.tangent || draw.draw->material->features;
     points_.find_surfaces(draw, needs, batch);
     points_.find_materials(draw, batch.vectors());
     for (int vector = 0; vector < batch.vectors(); ++vector) {
         const SurfacePoint<Twins>& surface = points_.surfaces[vector];
         MaterialPoint<Twins>& material = points_.materials[vector];
+        if (draw.draw->alpha_mode == AlphaMode::blend && !any(material.alpha > 0)) {
+            radiances_[vector] = {0, 0, 0};
+            continue;
+        }
         if (lighting.whitens) whiten(material);
         // Clay ignores vertex colours, but those of triangles that need no light are baked light.
         if (!draw.draw->is_lit && draw.draw->material->workflow == Workflow::clay &&

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "raster/bins.hpp"
+#include "realtime/depth_bounds.hpp"
 #include "realtime/layers.hpp"
 
 namespace tondo {
@@ -32,12 +33,20 @@ private:
         Floats depth;
         Ints element;
 
+        /// Of two surfaces at one depth the later element wins, whichever is drawn first.
+        TONDO_KERNEL Mask yields_to(Floats new_depth, std::int32_t new_element) const {
+            const Ints bits = float_bits(new_depth);
+            return as_mask(select(element < new_element, bits + 1, bits) > float_bits(depth));
+        }
         TONDO_KERNEL void write_where(Mask mask, Floats new_depth, std::int32_t new_element) {
             depth = select(mask, new_depth, depth);
             element = select(mask, Ints(new_element), element);
         }
     };
 
+    void sort_entries(bool by_depth);
+    void bound_depths();
+    template <bool InOrder>
     void draw_opaque(const Packet& packet, const Grid& grid);
     void draw_masked(const Packet& packet, const Grid& grid, const DrawView& draw, float cutoff);
     void draw_blended(const Packet& packet, const Grid& grid);
@@ -47,6 +56,7 @@ private:
     int samples_ = 1;
     std::vector<BinEntry> entries_;
     Buffer<Plane> planes_;
+    DepthBounds bounds_;
     Layers layers_;
 };
 

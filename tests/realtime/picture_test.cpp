@@ -1,3 +1,6 @@
+#include <numeric>
+#include <random>
+
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -81,6 +84,66 @@ TEST_F(Picture, BlendingFollowsDepthInEachPixel) {
         EXPECT_THAT(rgb_at(frame.linear, 30, 9), is_about({0.5F, 0, 0.25F}, 1e-6F));
         EXPECT_THAT(rgb_at(frame.linear, 33, 9), is_about({0.25F, 0, 0.5F}, 1e-6F));
         EXPECT_THAT(channel_of(frame.linear, 3), testing::Each(testing::FloatEq(0.75F)));
+    }
+}
+
+TEST_F(Picture, ManyBlendedSheetsAreSortedWhateverTheirOrder) {
+    constexpr int count = 23;
+    double expected = 0;
+    for (int index = 0; index < count; ++index) {
+        const int place = index * 7 % count;
+        add(make_plane({9, 9}), unlit({static_cast<float>(place) / count, 0, 0, 0.25F}, AlphaMode::blend),
+            upright(-1 - place));
+        expected += 0.25 * std::pow(0.75, place) * place / count;
+    }
+    EXPECT_THAT(channel_of(render(ahead(Orthographic{2})).linear, 0),
+                testing::Each(testing::FloatNear(static_cast<float>(expected), 1e-5F)));
+}
+
+TEST_F(Picture, APileShowsTheNearestOfWhatEachPartShowsAlone) {
+    options = {.size = {150, 70}, .pass = {Pass::depth}};
+    std::mt19937 random(5);
+    const auto any = [&] { return std::uniform_real_distribution(-1.0, 1.0)(random); };
+    std::vector<float> nearest(options.size.area());
+    for (int part = 0; part < 150; ++part) {
+        Stage alone{.options = options};
+        const Transform place = Transform::translation({2 * any(), any(), 3 * any() - 6}) *
+                                Transform::rotation({any(), any(), any()}, 180 * any());
+        for (Stage* const stage : {&alone, static_cast<Stage*>(this)})
+            stage->add(part % 2 == 0 ? make_box({1.5, 1, 0.1}) : make_sphere(0.5F, 12), {}, place);
+        std::ranges::transform(alone.render().depth.values, nearest, nearest.begin(), [](float own, float known) {
+            return own > 0 && (known == 0 || own < known) ? own : known;
+        });
+    }
+    const std::vector<float> depths = channel_of(render().depth, 0);
+    // Each picture rounds the corners for itself, which moves a few edges.
+    EXPECT_LT(std::transform_reduce(depths.begin(), depths.end(), nearest.begin(), 0, std::plus(),
+                                    [](float a, float b) { return std::abs(a - b) > 0.01F ? 1 : 0; }),
+              5);
+    EXPECT_GT(mean_of(render().depth, 0), 2);
+}
+
+TEST_F(Picture, OfSheetsInOnePlaceTheLastShowsUnlessOneIsMasked) {
+    for (const int count : {2, 40}) {
+        scene = {};
+        Material decal = unlit({0, 1, 0, 1}, AlphaMode::mask);
+        decal.base_color_texture = texture({2, 1}, {255, 255, 255, 0, 255, 255, 255, 255}, {.wrap_u = Wrap::clamp});
+        add(make_plane({64, 48}), decal, upright(-1));
+        for (int sheet = 1; sheet <= count; ++sheet) {
+            Primitive sheets = make_plane({64, 48});
+            // A triangle in front puts the later sheets first in the order of depth.
+            const auto first = static_cast<std::uint32_t>(sheets.positions.size());
+            for (const Vec3f& corner : {Vec3f{-3, 0, 20}, Vec3f{0, 0, 23}, Vec3f{3, 0, 20}})
+                sheets.positions.push_back(corner + Vec3f{0, static_cast<float>(sheet) / 100, 0});
+            sheets.indices.insert(sheets.indices.end(), {first, first + 1, first + 2});
+            sheets.normals.clear();
+            sheets.tangents.clear();
+            sheets.uv_sets.clear();
+            add(sheets, unlit({sheet == count ? 1.F : 0.F, 0, 0, 1}), upright(-1));
+        }
+        const Frame frame = render(ahead(Orthographic{48}));
+        EXPECT_THAT(rgb_at(frame.linear, 9, 30), is_about({1, 0, 0}, 1e-3F)) << count;
+        EXPECT_THAT(rgb_at(frame.linear, 55, 30), is_about({0, 1, 0}, 1e-3F)) << count;
     }
 }
 
