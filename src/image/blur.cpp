@@ -44,6 +44,55 @@ void sum_lines(std::span<const float> weights, int count, const Line& line, floa
     }
 }
 
+/// Of the places from `-reach` to `reach`, `step` apart and moved by `shift`. They sum to 1.
+std::vector<float> gaussian_weights(double deviation, int reach, int step = 1, int shift = 0) {
+    std::vector<float> weights;
+    double total = 0;
+    for (int offset = -reach; offset <= reach; offset += step)
+        total += weights.emplace_back(std::exp(-0.5 * square((offset + shift) / deviation)));
+    for (float& weight : weights) weight = static_cast<float>(weight / total);
+    return weights;
+}
+
+/// Writes the row that is centred on `y`, which may be outside the picture.
+void blur_row(const Image<float>& picture, int y, std::span<const float> down, std::span<const float> across,
+              float* row) {
+    const auto [width, height] = picture.size;
+    const int top = y - static_cast<int>(down.size() / 2);
+    const int radius = static_cast<int>(across.size() / 2);
+    Buffer<float> line(std::size_t{4} * (width + 2 * radius));
+    float* const first = &line[std::size_t{4} * radius];
+    sum_lines(down, 4 * width, [&](int tap) { return picture.at(0, std::clamp(top + tap, 0, height - 1)); }, first);
+    for (int pixel = 0; pixel < radius; ++pixel) {
+        std::copy_n(first, 4, &line[4 * pixel]);
+        std::copy_n(first + 4 * (width - 1), 4, first + 4 * (width + pixel));
+    }
+    sum_lines(across, 4 * width, [&](int tap) { return &line[4 * tap]; }, row);
+}
+
+/// Down the picture it is two Gaussians, one after the other. The first leaves so little detail that a few of its rows
+/// are enough, and so the time does not grow with the radius.
+void blur_through_few_rows(Image<float>& picture, double deviation) {
+    constexpr int steps = 5;
+    const int step = static_cast<int>(std::ceil(0.55 * deviation));
+    const int reach = steps * step;
+    const double each = deviation / std::numbers::sqrt2;
+    const std::vector<float> down = gaussian_weights(each, reach);
+    const std::vector<float> across = gaussian_weights(deviation, static_cast<int>(4.5 * deviation));
+    Image<float> few({picture.size.width, picture.size.height / step + 2 * steps + 2}, 4);
+    parallel_for(few.size.height, [&](std::size_t index) {
+        const int row = static_cast<int>(index);
+        blur_row(picture, row * step - reach, down, across, few.at(0, row));
+    });
+    parallel_for(picture.size.height, [&](std::size_t row) {
+        const int y = static_cast<int>(row);
+        const int nearest = (y + step / 2) / step;
+        sum_lines(
+            gaussian_weights(each, reach, step, nearest * step - y), 4 * picture.size.width,
+            [&](int tap) { return few.at(0, nearest + tap); }, picture.at(0, y));
+    });
+}
+
 }  // namespace
 
 void box_blur(Image<float>& picture, int radius) {
@@ -63,26 +112,14 @@ void box_blur(Image<float>& picture, int radius) {
 
 void gaussian_blur(Image<float>& picture, int radius) {
     if (radius == 0) return;
-    std::vector<float> weights;
-    double total = 0;
-    for (int offset = -radius; offset <= radius; ++offset)
-        total += weights.emplace_back(std::exp(-4.5F * square(to_float(offset) / to_float(radius))));
-    for (float& weight : weights) weight = static_cast<float>(weight / total);
-
-    const auto [width, height] = picture.size;
+    const double deviation = radius / 3.0;
+    constexpr int widest_in_full = 12;
+    if (radius > widest_in_full) return blur_through_few_rows(picture, deviation);
+    const std::vector<float> weights = gaussian_weights(deviation, radius);
     Image<float> blurred(picture.size, 4);
-    parallel_for(height, [&](std::size_t row) {
+    parallel_for(picture.size.height, [&](std::size_t row) {
         const int y = static_cast<int>(row);
-        Buffer<float> line(std::size_t{4} * (width + 2 * radius));
-        float* const first = &line[std::size_t{4} * radius];
-        sum_lines(
-            weights, 4 * width, [&](int tap) { return picture.at(0, std::clamp(y + tap - radius, 0, height - 1)); },
-            first);
-        for (int pixel = 0; pixel < radius; ++pixel) {
-            std::copy_n(first, 4, &line[4 * pixel]);
-            std::copy_n(first + 4 * (width - 1), 4, first + 4 * (width + pixel));
-        }
-        sum_lines(weights, 4 * width, [&](int tap) { return &line[4 * tap]; }, blurred.at(0, y));
+        blur_row(picture, y, weights, weights, blurred.at(0, y));
     });
     picture = std::move(blurred);
 }

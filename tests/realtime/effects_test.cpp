@@ -28,7 +28,7 @@ TEST_F(Effect, ABoxBlurSpreadsAPixelEvenlyOverItsSquare) {
 }
 
 TEST_F(Effect, AGaussianBlurKeepsTheLightAndHasItsDeviation) {
-    for (const int radius : {3, 12, 60}) {
+    for (const int radius : {3, 12, 13, 42}) {
         options.blur = Blur{PixelFilter::gaussian, radius};
         const Frame frame = view();
         double moment = 0;
@@ -37,6 +37,9 @@ TEST_F(Effect, AGaussianBlurKeepsTheLightAndHasItsDeviation) {
         }
         EXPECT_NEAR(light_in(frame.linear), 9, 0.01);
         EXPECT_NEAR(std::sqrt(moment / 9), radius / 3.0, radius * 0.012);
+        for (int offset = -radius; offset <= radius; ++offset)
+            ASSERT_NEAR(*frame.linear.at(64, 64 + offset), *frame.linear.at(64 + offset, 64),
+                        0.005 * *frame.linear.at(64, 64));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "image/codecs/jpeg.hpp"
 #include "image/encode.hpp"
+#include "math/color.hpp"
 
 namespace tondo {
 namespace {
@@ -30,12 +31,12 @@ struct Destination : jpeg_destination_mgr {
 };
 
 /// Blends the sRGB codes, as a viewer does with a PNG on a white page. The fourth channel of the result is unused.
-void lay_over_white(const std::uint8_t* rgba, std::span<std::uint8_t> row) {
-    for (std::size_t offset = 0; offset < row.size(); offset += 4) {
-        const unsigned alpha = rgba[offset + 3];
-        for (std::size_t index = offset; index < offset + 3; ++index) {
-            row[index] = static_cast<std::uint8_t>(255 - ((255 - rgba[index]) * alpha + 127) / 255);
-        }
+void lay_over_white(std::span<std::int32_t> pixels) {
+    for (std::size_t first = 0; first < pixels.size(); first += lane_count) {
+        const Ints rgba = load(&pixels[first]);
+        const Floats alpha = to_float(rgba >> 24 & 255) * (1.F / 255);
+        const auto blend = [&](int shift) { return 255 - round_to_int(to_float(~rgba >> shift & 255) * alpha); };
+        store(&pixels[first], pack_bytes(blend(0), blend(8), blend(16), Ints(0)));
     }
 }
 
@@ -56,10 +57,11 @@ Buffer<std::uint8_t> encode_jpeg(const Image<std::uint8_t>& image, int quality) 
     if (quality >= 90) codec.comp_info[0].h_samp_factor = codec.comp_info[0].v_samp_factor = 1;
 
     jpeg_start_compress(&codec, TRUE);
-    std::vector<std::uint8_t> row(4 * static_cast<std::size_t>(image.size.width));
-    JSAMPROW row_pointer = row.data();
+    std::vector<std::int32_t> row(std::size_t{lane_count} * (image.size.width / lane_count + 1));
+    auto* row_pointer = reinterpret_cast<JSAMPROW>(row.data());
     for (int y = 0; y < image.size.height; ++y) {
-        lay_over_white(image.at(0, y), row);
+        std::memcpy(row_pointer, image.at(0, y), sizeof row[0] * image.size.width);
+        lay_over_white(row);
         jpeg_write_scanlines(&codec, &row_pointer, 1);
     }
     jpeg_finish_compress(&codec);
