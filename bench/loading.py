@@ -53,19 +53,23 @@ def assimp_milliseconds(model: Path) -> float:
     return float(subprocess.check_output([sys.executable, "-c", TIME_ASSIMP, library, model]))
 
 
+def time_readers(tondo: Path, kinds: list[str], triangles: int, repeats: int) -> None:
+    print(f"{'file':<12} {'MB':>5} {'Assimp ms':>10} {'tondo ms':>9} {'ratio':>6}")
+    for kind in kinds:
+        model = made_file(kind, triangles)
+        ours = min(tondo_milliseconds(tondo, model) for _ in range(repeats))
+        theirs = min(assimp_milliseconds(model) for _ in range(repeats))
+        print(
+            f"{kind:<12} {model.stat().st_size / 1e6:5.0f} {theirs:10.1f} {ours:9.1f} {theirs / ours:6.1f}", flush=True
+        )
+
+
 def main() -> None:
     parser = file_parser("loading", __doc__)
     parser.add_argument("kinds", nargs="*", default=KINDS, metavar="KIND", help="of file")
     parser.add_argument("--triangles", type=positive, default=2000000, metavar="N", help="of the mesh")
     arguments = parser.parse_args()
-    print(f"{'file':<12} {'MB':>5} {'Assimp ms':>10} {'tondo ms':>9} {'ratio':>6}")
-    for kind in arguments.kinds:
-        model = made_file(kind, arguments.triangles)
-        ours = min(tondo_milliseconds(arguments.tondo, model) for _ in range(arguments.repeats))
-        theirs = min(assimp_milliseconds(model) for _ in range(arguments.repeats))
-        print(
-            f"{kind:<12} {model.stat().st_size / 1e6:5.0f} {theirs:10.0f} {ours:9.0f} {theirs / ours:6.1f}", flush=True
-        )
+    time_readers(arguments.tondo, arguments.kinds, arguments.triangles, arguments.repeats)
 
 
 if __name__ == "__main__":

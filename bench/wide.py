@@ -1,4 +1,4 @@
-"""Times scenes, sizes, techniques, modes and writers that nothing was tuned on, each beside a peer or a floor."""
+"""Times scenes, sizes, techniques, modes, readers and writers that nothing was tuned on, each beside a peer or a floor."""
 
 import io
 import tempfile
@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+import loading
 import tondo
 import wide_scenes
 from commands import CHECKOUT, common_parser, measure
@@ -161,6 +162,12 @@ def time_modes(timer: Timer, folder: Path) -> None:
         print(f"{mode:26}{small:9.0f}{large:19.0f}", flush=True)
 
 
+def time_readers(timer: Timer, _folder: Path) -> None:
+    for triangles in (20_000, 2_000_000):
+        print(f"\nReading {triangles:,} triangles")
+        loading.time_readers(timer.executable, loading.KINDS, triangles, 2)
+
+
 def time_writers(_timer: Timer, folder: Path) -> None:
     print(f"\n{'Writing 1920x1080':22}{'tondo':>9}{'Peer':>9}")
     frame = tondo.Renderer(tondo.load(GALLERY), size=FULL_HD).render()
@@ -186,6 +193,7 @@ def main() -> None:
         "sizes": time_sizes,
         "techniques": time_techniques,
         "modes": time_modes,
+        "readers": time_readers,
         "writers": time_writers,
     }
     parser = common_parser("wide", __doc__, "1920x1080", needs_model=False)

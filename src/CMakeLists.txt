@@ -31,6 +31,8 @@ tondo_add_folder(base TBB::tbb ${CMAKE_DL_LIBS})
 target_include_directories(tondo_base PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(tondo_base PUBLIC -march=${TONDO_ISA} -fno-math-errno -fno-trapping-math
   $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage -fno-tree-ter --param=sra-max-scalarization-size-Ospeed=8192>)
+# bench/serial_share.cpp stands in for this one.
+set_property(SOURCE base/parallel.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 tondo_add_folder(math tondo_base xsimd)
 tondo_add_folder(image tondo_math JPEG::JPEG libdeflate::libdeflate_shared WebP::webp GIF::GIF OpenEXR::OpenEXRCore)
 tondo_add_folder(scene tondo_math)

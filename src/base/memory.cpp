@@ -2,6 +2,11 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <array>
+#include <mutex>
+#include <span>
+
 namespace tondo {
 namespace {
 
@@ -20,13 +25,63 @@ std::size_t round_up(std::size_t value, std::size_t step) { return (value + step
 /// A multiple of every page size in use.
 std::size_t mapped_size(std::size_t bytes) { return round_up(bytes, std::size_t{64} << 10); }
 
+/// The last few mappings that were freed. A frame's temporaries come back at the same sizes in the next frame, and
+/// fresh pages would have to be faulted in and cleared. Its lock is never waited for, since after a fork it may stay
+/// taken.
+class SpareMappings {
+public:
+    /// One of that size, or else null after releasing as much, so that spares do not add to the peak.
+    void* take(std::size_t size) noexcept {
+        const std::unique_lock lock(mutex_, std::try_to_lock);
+        if (!lock) return nullptr;
+        const auto match = std::ranges::find(spares_, size, &Mapping::size);
+        if (match != spares_.end()) return remove(*match).data();
+        const std::size_t goal = total_ - std::min(total_, size);
+        while (total_ > goal) release_oldest();
+        return nullptr;
+    }
+
+    bool keep(void* start, std::size_t size) noexcept {
+        const std::unique_lock lock(mutex_, std::try_to_lock);
+        if (!lock || size > most_bytes / 2) return false;
+        while (count_ == spares_.size() || total_ + size > most_bytes) release_oldest();
+        spares_[count_++] = {static_cast<char*>(start), size};
+        total_ += size;
+        return true;
+    }
+
+private:
+    using Mapping = std::span<char>;
+    static constexpr std::size_t most_bytes = std::size_t{128} << 20;
+
+    Mapping remove(Mapping& slot) {
+        const Mapping mapping = slot;
+        *std::shift_left(&slot, spares_.data() + count_--, 1) = {};
+        total_ -= mapping.size();
+        return mapping;
+    }
+    void release_oldest() {
+        const Mapping oldest = remove(spares_[0]);
+        munmap(oldest.data(), oldest.size());
+    }
+
+    std::mutex mutex_;
+    std::array<Mapping, 16> spares_;
+    std::size_t count_ = 0;
+    std::size_t total_ = 0;
+};
+
+constinit SpareMappings spare_mappings;
+
 }  // namespace
 
 void* allocate_bulk(std::size_t bytes) {
     if (bytes < smallest_mapping) return ::operator new(bytes, cache_line);
 
-    // Huge pages need an aligned start, so map more than is wanted and return both ends.
     const std::size_t size = mapped_size(bytes);
+    if (void* const spare = spare_mappings.take(size)) return spare;
+
+    // Huge pages need an aligned start, so map more than is wanted and return both ends.
     void* const mapping = mmap(nullptr, size + huge_page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED) throw std::bad_alloc();
     const auto address = reinterpret_cast<std::uintptr_t>(mapping);
@@ -41,7 +96,7 @@ void* allocate_bulk(std::size_t bytes) {
 void free_bulk(void* memory, std::size_t bytes) noexcept {
     if (bytes < smallest_mapping) {
         ::operator delete(memory, cache_line);
-    } else {
+    } else if (!spare_mappings.keep(memory, mapped_size(bytes))) {
         munmap(memory, mapped_size(bytes));
     }
 }

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <string>
 
@@ -24,6 +25,19 @@ TEST(Memory, GrowingOntoHugePagesKeepsTheValues) {
     std::iota(buffer.begin(), buffer.end(), 0);
     buffer.resize(huge_page);
     EXPECT_EQ(std::accumulate(buffer.begin(), buffer.begin() + 1000, 0), 499500);
+}
+
+TEST(Memory, LargeBuffersThatComeAndGoNeverShareBytes) {
+    std::array<Buffer<std::uint8_t>, 24> buffers;
+    for (std::size_t turn = 0; turn < 3 * buffers.size(); ++turn) {
+        if (turn == buffers.size()) buffers = {};
+        const std::size_t place = turn * 7 % buffers.size();
+        buffers[place] = Buffer<std::uint8_t>(huge_page + (turn % 5 << 16), static_cast<std::uint8_t>(place));
+    }
+    for (std::size_t place = 0; const Buffer<std::uint8_t>& buffer : buffers) {
+        EXPECT_EQ(buffer.front(), place);
+        EXPECT_EQ(buffer.back(), place++);
+    }
 }
 
 TEST(Memory, ElementsWithConstructorsAreStillConstructed) {
