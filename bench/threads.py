@@ -11,7 +11,7 @@ WORK = {
     "raster, bare": "aa=1 ao=off sun=1,2,1",
     "raster, defaults": "",
     "raster, bloom": "bloom=0.5",
-    "path": "mode=path spp=2 adaptive=off denoise=off",
+    "path": "mode=path size=320x180 spp=8 adaptive=off denoise=off",
 }
 
 

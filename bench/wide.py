@@ -1,6 +1,5 @@
 """Times scenes, sizes, techniques, modes, readers and writers that nothing was tuned on, each beside a peer or a floor."""
 
-import io
 import tempfile
 import time
 from collections.abc import Callable
@@ -172,19 +171,22 @@ def time_writers(_timer: Timer, folder: Path) -> None:
     print(f"\n{'Writing 1920x1080':22}{'tondo':>9}{'Peer':>9}")
     frame = tondo.Renderer(tondo.load(GALLERY), size=FULL_HD).render()
     picture = Image.fromarray(frame.color)
-    peers: dict[str, Callable[[], object]] = {
-        "png": lambda: picture.save(io.BytesIO(), "png", compress_level=1),
-        "jpg": lambda: picture.convert("RGB").save(io.BytesIO(), "jpeg", quality=90, subsampling=0),
-        "webp": lambda: picture.save(io.BytesIO(), "webp", quality=90),
-        "gif": lambda: picture.convert("RGB").save(io.BytesIO(), "gif"),
-        "npy": lambda: np.save(folder / "peer.npy", frame.linear),
-        "exr": lambda: np.savez_compressed(io.BytesIO(), frame.linear),
+    peers: dict[str, Callable[[Path], object]] = {
+        "png": partial(picture.save, compress_level=1),
+        "jpg": lambda path: picture.convert("RGB").save(path, quality=90, subsampling=0),
+        "webp": partial(picture.save, quality=90),
+        "gif": lambda path: picture.convert("RGB").save(path),
+        "npy": lambda path: np.save(path, frame.linear),
+        "exr": lambda path: np.savez_compressed(path.with_suffix(".npz"), frame.linear),
     }
+
+    def write_anew(save: Callable[[Path], object], path: Path) -> None:
+        save(path)
+        path.unlink(missing_ok=True)
+
     for kind, peer in peers.items():
-        print(
-            f"{kind:22}{milliseconds(partial(frame.save, folder / f'out.{kind}')):9.1f}{milliseconds(peer):9.1f}",
-            flush=True,
-        )
+        ours, theirs = (milliseconds(partial(write_anew, save, folder / f"out.{kind}")) for save in (frame.save, peer))
+        print(f"{kind:22}{ours:9.1f}{theirs:9.1f}", flush=True)
 
 
 def main() -> None:

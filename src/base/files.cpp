@@ -132,6 +132,10 @@ void OutputFile::open_beside_target() {
 }
 
 void OutputFile::write(std::span<const std::uint8_t> bytes) {
+    // Only a hint: ext4 takes a large write a quarter sooner into blocks that it has set aside.
+    constexpr std::size_t large = 4 << 20;
+    if (!target_.empty() && bytes.size() >= large)
+        ::fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, ::lseek(descriptor_, 0, SEEK_CUR), std::ssize(bytes));
     while (!bytes.empty()) {
         const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
         if (written < 0 && errno != EINTR) fail_on(path_, "write");

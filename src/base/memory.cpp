@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <mutex>
 #include <span>
 
@@ -30,20 +31,23 @@ std::size_t mapped_size(std::size_t bytes) { return round_up(bytes, std::size_t{
 /// taken.
 class SpareMappings {
 public:
-    /// One of that size, or else null after releasing as much, so that spares do not add to the peak.
+    /// One of that size, or else null, after releasing those that would add more than a little to the peak.
     void* take(std::size_t size) noexcept {
+        const std::size_t in_use = in_use_ += size;
         const std::unique_lock lock(mutex_, std::try_to_lock);
         if (!lock) return nullptr;
         const auto match = std::ranges::find(spares_, size, &Mapping::size);
         if (match != spares_.end()) return remove(*match).data();
-        const std::size_t goal = total_ - std::min(total_, size);
-        while (total_ > goal) release_oldest();
+        peak_ = std::max(peak_, in_use);
+        while (in_use + total_ > peak_ + most_bytes / 4) release_oldest();
         return nullptr;
     }
 
+    /// Takes back what `take` has counted, which is null if it could not be mapped. Returns whether it is kept.
     bool keep(void* start, std::size_t size) noexcept {
+        in_use_ -= size;
         const std::unique_lock lock(mutex_, std::try_to_lock);
-        if (!lock || size > most_bytes / 2) return false;
+        if (!lock || start == nullptr || size > most_bytes / 2) return false;
         while (count_ == spares_.size() || total_ + size > most_bytes) release_oldest();
         spares_[count_++] = {static_cast<char*>(start), size};
         total_ += size;
@@ -69,6 +73,8 @@ private:
     std::array<Mapping, 16> spares_;
     std::size_t count_ = 0;
     std::size_t total_ = 0;
+    std::atomic<std::size_t> in_use_ = 0;
+    std::size_t peak_ = 0;
 };
 
 constinit SpareMappings spare_mappings;
@@ -83,7 +89,10 @@ void* allocate_bulk(std::size_t bytes) {
 
     // Huge pages need an aligned start, so map more than is wanted and return both ends.
     void* const mapping = mmap(nullptr, size + huge_page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED) throw std::bad_alloc();
+    if (mapping == MAP_FAILED) {
+        spare_mappings.keep(nullptr, size);
+        throw std::bad_alloc();
+    }
     const auto address = reinterpret_cast<std::uintptr_t>(mapping);
     const std::size_t lead = round_up(address, huge_page) - address;
     char* const start = static_cast<char*>(mapping) + lead;

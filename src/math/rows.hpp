@@ -15,4 +15,14 @@ TONDO_KERNEL void store_rows(float* first, std::ptrdiff_t stride, const Vec4<Flo
         std::memcpy(first + lane * stride, bytes + lane * sizeof(Vec4f), sizeof(Vec4f));
 }
 
+/// The even values of two vectors that follow one another, and the odd ones.
+TONDO_KERNEL std::array<Ints, 2> unzip(Ints first, Ints second) {
+    return [&]<int... Lane>(std::integer_sequence<int, Lane...>) {
+        const auto a = float_from_bits(first).data;
+        const auto b = float_from_bits(second).data;
+        return std::array{float_bits(Floats(__builtin_shufflevector(a, b, (2 * Lane)...))),
+                          float_bits(Floats(__builtin_shufflevector(a, b, (2 * Lane + 1)...)))};
+    }(std::make_integer_sequence<int, lane_count>());
+}
+
 }  // namespace tondo

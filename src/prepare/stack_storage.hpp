@@ -1,6 +1,8 @@
 #pragma once
 
+#include <mutex>
 #include <span>
+#include <vector>
 
 #include "shading/material_data.hpp"
 
@@ -31,6 +33,7 @@ private:
     bool repeats_u_;
     bool repeats_v_;
     Buffer<std::int32_t> texels_;
+    std::vector<std::mutex> row_locks_;  ///< Until it is finished.
 };
 
 }  // namespace tondo

@@ -6,33 +6,36 @@ namespace tondo {
 namespace {
 
 /// Whether the surface ends, jumps or folds between `here` and `next`, given the pixels on either side of them.
-bool is_edge(const View& view, float before, float here, float next, float after) {
-    if (here == 0 || next == 0) return here != next;
-    const float scale = pixels_per_depth(view, here);
-    const float rise = (next - here) * scale;
-    const float rise_before = (here - before) * scale;
-    const float rise_after = (after - next) * scale;
-    if (abs(rise) > 3 + 4 * min(abs(rise_before), abs(rise_after))) return true;
+TONDO_KERNEL Mask is_edge(const View& view, Floats before, Floats here, Floats next, Floats after) {
+    const Floats scale = pixels_per_depth(view, here);
+    const Floats rise = (next - here) * scale;
+    const Floats rise_before = (here - before) * scale;
+    const Floats rise_after = (after - next) * scale;
+    const Mask jumps = abs(rise) > 3 + 4 * min(abs(rise_before), abs(rise_after));
 
     // The slopes on either side differ as at a crease, and this pair lies between them.
-    const bool is_between = (rise - rise_before) * (rise_after - rise) >= -0.01F * square(rise_after - rise_before) &&
+    const Mask is_between = (rise - rise_before) * (rise_after - rise) >= -0.01F * square(rise_after - rise_before) &&
                             max(abs(rise_before), abs(rise_after)) < 12;
-    return is_between &&
-           1 + rise_before * rise_after < cos_crease * sqrt((1 + square(rise_before)) * (1 + square(rise_after)));
+    const Mask folds = is_between && 1 + rise_before * rise_after <
+                                         cos_crease * sqrt((1 + square(rise_before)) * (1 + square(rise_after)));
+    const Mask is_drawn = min(here, next) > 0;
+    return (is_drawn && (jumps || folds)) || (!is_drawn && here != next);
 }
 
-/// The places, between two pixels, of the edges in one row.
+/// The places, between two pixels, of the edges in one row. It reads up to a vector past the last depth.
 std::vector<Vec2f> find_edges(const Image<float>& depths, const View& view, int y) {
     const auto [width, height] = depths.size;
     const auto row = [&](int offset) { return depths.at(0, std::clamp(y + offset, 0, height - 1)); };
     const std::array rows{row(-1), row(0), row(1), row(2)};
     std::vector<Vec2f> edges;
-    for (int x = 1; x + 2 < width; ++x) {
+    for (int x = 1; x + 2 < width; x += lane_count) {
+        const LaneBits inside = bits_of(first_lanes(width - 2 - x));
         const float* const here = rows[1] + x;
-        if (here[0] == here[1] && here[0] == rows[2][x] && here[0] == 0) continue;
-        if (is_edge(view, here[-1], here[0], here[1], here[2])) edges.push_back({to_float(x) + 0.5F, to_float(y)});
-        if (is_edge(view, rows[0][x], here[0], rows[2][x], rows[3][x]))
-            edges.push_back({to_float(x), to_float(y) + 0.5F});
+        for_each_lane(inside & bits_of(is_edge(view, load(here - 1), load(here), load(here + 1), load(here + 2))),
+                      [&](int lane) { edges.push_back({to_float(x + lane) + 0.5F, to_float(y)}); });
+        for_each_lane(
+            inside & bits_of(is_edge(view, load(rows[0] + x), load(here), load(rows[2] + x), load(rows[3] + x))),
+            [&](int lane) { edges.push_back({to_float(x + lane), to_float(y) + 0.5F}); });
     }
     return edges;
 }
@@ -43,7 +46,11 @@ void draw_outlines(const PreparedScene& scene, const View& view, float width, De
                    Image<float>& picture) {
     const int fineness = std::max(view.size.width, view.size.height) <= 4096 ? 2 : 1;
     const View fine = view.scaled(fineness);
-    const Image<float> depths = painter.draw(scene, fine, {});
+    Image<float> depths{};
+    depths.size = fine.size;
+    depths.channels = 1;
+    depths.values.resize(fine.size.area() + lane_count);
+    painter.draw(scene, fine, {}, depths.values.data());
     std::vector<std::vector<Vec2f>> edges(fine.size.height);
     parallel_for(edges.size(), [&](std::size_t y) { edges[y] = find_edges(depths, fine, static_cast<int>(y)); });
 

@@ -82,8 +82,7 @@ ScreenPyramid Rasterizer::draw_pyramid(const View& view, Features without, Featu
     BinningRules rules = rules_;
     rules.without = without;
     rules.only = only;
-    Frame frame;
-    frame.linear.reshape(view.size, 4);
+    Frame frame{.linear = ScreenPyramid::blank_picture(view.size)};
     draw_lit(view, only ? 1 : 4, rules, lighting, {}, frame);
     return ScreenPyramid(std::move(frame.linear));
 }

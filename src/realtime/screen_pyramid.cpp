@@ -4,16 +4,28 @@
 
 namespace tondo {
 
+Image<float> ScreenPyramid::blank_picture(Size size) {
+    Image<float> picture;
+    picture.values.reserve(4 * size.area() * 3 / 2);
+    picture.reshape(size, 4);
+    return picture;
+}
+
 ScreenPyramid::ScreenPyramid(Image<float> picture) : size_(picture.size) {
-    values_.reserve(picture.values.size() * 3 / 2);
     while (true) {
         const auto [width, height] = picture.size;
+        const bool is_last = std::max(width, height) <= 2;
+        Image<float> next = is_last ? Image<float>() : resample(picture, {(width + 1) / 2, (height + 1) / 2});
         starts_[level_count_] = static_cast<std::int32_t>(values_.size() / 4);
         widths_[level_count_] = width;
         heights_[level_count_++] = height;
-        values_.insert(values_.end(), picture.values.begin(), picture.values.end());
-        if (std::max(width, height) <= 2) break;
-        picture = resample(picture, {(width + 1) / 2, (height + 1) / 2});
+        if (values_.empty()) {
+            values_ = std::move(picture.values);
+        } else {
+            values_.insert(values_.end(), picture.values.begin(), picture.values.end());
+        }
+        if (is_last) break;
+        picture = std::move(next);
     }
 }
 

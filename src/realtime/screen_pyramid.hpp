@@ -8,6 +8,9 @@ namespace tondo {
 /// A picture that can be read at any blur.
 class ScreenPyramid {
 public:
+    /// RGBA to draw into, with room behind it for the smaller levels.
+    static Image<float> blank_picture(Size size);
+
     /// Premultiplied RGBA.
     explicit ScreenPyramid(Image<float> picture);
 

@@ -76,16 +76,14 @@ TONDO_KERNEL TexelQuad<Int> find_quad(const TextureStack& stack, Int level, cons
     return {top, top + pitch, Pair<Int>::both(x & (one - 1)), Pair<Int>::both(y & (one - 1))};
 }
 
-template <TexelWords Words, Lane Float>
-TONDO_KERNEL WideTexel<Float> filter_quad(const TextureStack& stack, const TexelQuad<IntOf<Float>>& quad) {
-    using Int = IntOf<Float>;
-    constexpr int words = word_count(Words);
-    const Vec4<Int> top = Gather<Int>(quad.top << (words - 1)).ints(stack.texels);
-    const Vec4<Int> bottom = Gather<Int>(quad.bottom << (words - 1)).ints(stack.texels);
+/// `top` and `bottom` each begin with the words of two texels that are side by side.
+template <TexelWords Words, Lane Float, class Int = IntOf<Float>>
+TONDO_KERNEL WideTexel<Float> filter_pairs(const Vec4<Int>& top, const Vec4<Int>& bottom, const Pair<Int>& across,
+                                           const Pair<Int>& down) {
     const auto bilinear = [&](auto widen, Int top_left, Int top_right, Int bottom_left, Int bottom_right)
                               __attribute__((always_inline)) {
-                                  return mix(mix(widen(top_left), widen(top_right), quad.across),
-                                             mix(widen(bottom_left), widen(bottom_right), quad.across), quad.down);
+                                  return mix(mix(widen(top_left), widen(top_right), across),
+                                             mix(widen(bottom_left), widen(bottom_right), across), down);
                               };
     constexpr auto srgb = [](Int bytes) __attribute__((always_inline)) { return WideChannels<Int>::from_srgb(bytes); };
     constexpr auto linear = [](Int bytes)
@@ -99,6 +97,14 @@ TONDO_KERNEL WideTexel<Float> filter_quad(const TextureStack& stack, const Texel
         const WideChannels<Int> data = bilinear(linear, top.x, top.y, bottom.x, bottom.y);
         return {data, data};
     }
+}
+
+template <TexelWords Words, Lane Float>
+TONDO_KERNEL WideTexel<Float> filter_quad(const TextureStack& stack, const TexelQuad<IntOf<Float>>& quad) {
+    using Int = IntOf<Float>;
+    constexpr int shift = word_count(Words) - 1;
+    return filter_pairs<Words, Float>(Gather<Int>(quad.top << shift).ints(stack.texels),
+                                      Gather<Int>(quad.bottom << shift).ints(stack.texels), quad.across, quad.down);
 }
 
 namespace detail {
