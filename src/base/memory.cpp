@@ -8,6 +8,8 @@
 #include <mutex>
 #include <span>
 
+#include "base/spare_memory.hpp"
+
 namespace tondo {
 namespace {
 
@@ -26,28 +28,22 @@ std::size_t round_up(std::size_t value, std::size_t step) { return (value + step
 /// A multiple of every page size in use.
 std::size_t mapped_size(std::size_t bytes) { return round_up(bytes, std::size_t{64} << 10); }
 
-/// The last few mappings that were freed. A frame's temporaries come back at the same sizes in the next frame, and
-/// fresh pages would have to be faulted in and cleared. Its lock is never waited for, since after a fork it may stay
-/// taken.
+/// The last few mappings that were freed. Its lock is never waited for, since after a fork it may stay taken.
 class SpareMappings {
 public:
-    /// One of that size, or else null, after releasing those that would add more than a little to the peak.
+    std::atomic<bool> is_wanted = false;
+
+    /// One of that size, or null.
     void* take(std::size_t size) noexcept {
-        const std::size_t in_use = in_use_ += size;
         const std::unique_lock lock(mutex_, std::try_to_lock);
         if (!lock) return nullptr;
         const auto match = std::ranges::find(spares_, size, &Mapping::size);
-        if (match != spares_.end()) return remove(*match).data();
-        peak_ = std::max(peak_, in_use);
-        while (in_use + total_ > peak_ + most_bytes / 4) release_oldest();
-        return nullptr;
+        return match != spares_.end() ? remove(*match).data() : nullptr;
     }
 
-    /// Takes back what `take` has counted, which is null if it could not be mapped. Returns whether it is kept.
     bool keep(void* start, std::size_t size) noexcept {
-        in_use_ -= size;
         const std::unique_lock lock(mutex_, std::try_to_lock);
-        if (!lock || start == nullptr || size > most_bytes / 2) return false;
+        if (!lock || !is_wanted || size > most_bytes / 2) return false;
         while (count_ == spares_.size() || total_ + size > most_bytes) release_oldest();
         spares_[count_++] = {static_cast<char*>(start), size};
         total_ += size;
@@ -73,13 +69,13 @@ private:
     std::array<Mapping, 16> spares_;
     std::size_t count_ = 0;
     std::size_t total_ = 0;
-    std::atomic<std::size_t> in_use_ = 0;
-    std::size_t peak_ = 0;
 };
 
 constinit SpareMappings spare_mappings;
 
 }  // namespace
+
+void keep_spare_memory() { spare_mappings.is_wanted = true; }
 
 void* allocate_bulk(std::size_t bytes) {
     if (bytes < smallest_mapping) return ::operator new(bytes, cache_line);
@@ -89,10 +85,7 @@ void* allocate_bulk(std::size_t bytes) {
 
     // Huge pages need an aligned start, so map more than is wanted and return both ends.
     void* const mapping = mmap(nullptr, size + huge_page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED) {
-        spare_mappings.keep(nullptr, size);
-        throw std::bad_alloc();
-    }
+    if (mapping == MAP_FAILED) throw std::bad_alloc();
     const auto address = reinterpret_cast<std::uintptr_t>(mapping);
     const std::size_t lead = round_up(address, huge_page) - address;
     char* const start = static_cast<char*>(mapping) + lead;

@@ -1,6 +1,7 @@
 #include "tondo/renderer.hpp"
 
 #include "base/parallel.hpp"
+#include "base/spare_memory.hpp"
 #include "realtime/passes.hpp"
 #include "render/frame_passes.hpp"
 #include "render/mode_check.hpp"
@@ -74,6 +75,7 @@ struct Renderer::State {
     }
 
     void render(const Camera& camera, Frame& frame, ColorForms forms) {
+        if (stats.counts["frames"] > 0) keep_spare_memory();
         shape(frame, shaders ? shaders->needed_forms() : forms);
         painter.paint(camera, frame, monitor);
         frame.mesh = forms.mesh && options.mode == Mode::radiosity ? painter.solution(camera, monitor) : Primitive();

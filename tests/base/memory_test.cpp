@@ -7,6 +7,8 @@
 #include <numeric>
 #include <string>
 
+#include "base/spare_memory.hpp"
+
 namespace tondo::test {
 namespace {
 
@@ -28,6 +30,7 @@ TEST(Memory, GrowingOntoHugePagesKeepsTheValues) {
 }
 
 TEST(Memory, LargeBuffersThatComeAndGoNeverShareBytes) {
+    keep_spare_memory();
     std::array<Buffer<std::uint8_t>, 24> buffers;
     for (std::size_t turn = 0; turn < 3 * buffers.size(); ++turn) {
         if (turn == buffers.size()) buffers = {};
