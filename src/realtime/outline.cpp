@@ -6,7 +6,12 @@ namespace tondo {
 namespace {
 
 /// Whether the surface ends, jumps or folds between `here` and `next`, given the pixels on either side of them.
-TONDO_KERNEL Mask is_edge(const View& view, Floats before, Floats here, Floats next, Floats after) {
+/// `along` and `across` are the steps in memory to `next`, and at right angles to it.
+TONDO_KERNEL Mask is_edge(const View& view, const float* at, std::ptrdiff_t along, std::ptrdiff_t across) {
+    const Floats before = load(at - along);
+    const Floats here = load(at);
+    const Floats next = load(at + along);
+    const Floats after = load(at + 2 * along);
     const Floats scale = pixels_per_depth(view, here);
     const Floats rise = (next - here) * scale;
     const Floats rise_before = (here - before) * scale;
@@ -16,8 +21,11 @@ TONDO_KERNEL Mask is_edge(const View& view, Floats before, Floats here, Floats n
     // The slopes on either side differ as at a crease, and this pair lies between them.
     const Mask is_between = (rise - rise_before) * (rise_after - rise) >= -0.01F * square(rise_after - rise_before) &&
                             max(abs(rise_before), abs(rise_after)) < 12;
-    const Mask folds = is_between && 1 + rise_before * rise_after <
-                                         cos_crease * sqrt((1 + square(rise_before)) * (1 + square(rise_after)));
+    // A line that grazes a round rim cuts a tight curve from it, though the normals there hardly turn.
+    const Floats level = 1 + square(min(abs(load(at + across) - here), abs(load(at - across) - here)) * scale);
+    const Mask folds =
+        is_between && level + rise_before * rise_after <
+                          cos_crease * sqrt((level + square(rise_before)) * (level + square(rise_after)));
     const Mask is_drawn = min(here, next) > 0;
     return (is_drawn && (jumps || folds)) || (!is_drawn && here != next);
 }
@@ -25,17 +33,13 @@ TONDO_KERNEL Mask is_edge(const View& view, Floats before, Floats here, Floats n
 /// The places, between two pixels, of the edges in one row. It reads up to a vector past the last depth.
 std::vector<Vec2f> find_edges(const Image<float>& depths, const View& view, int y) {
     const auto [width, height] = depths.size;
-    const auto row = [&](int offset) { return depths.at(0, std::clamp(y + offset, 0, height - 1)); };
-    const std::array rows{row(-1), row(0), row(1), row(2)};
     std::vector<Vec2f> edges;
-    for (int x = 1; x + 2 < width; x += lane_count) {
+    for (int x = 1; x + 2 < width && y > 0 && y + 2 < height; x += lane_count) {
         const LaneBits inside = bits_of(first_lanes(width - 2 - x));
-        const float* const here = rows[1] + x;
-        for_each_lane(inside & bits_of(is_edge(view, load(here - 1), load(here), load(here + 1), load(here + 2))),
+        for_each_lane(inside & bits_of(is_edge(view, depths.at(x, y), 1, width)),
                       [&](int lane) { edges.push_back({to_float(x + lane) + 0.5F, to_float(y)}); });
-        for_each_lane(
-            inside & bits_of(is_edge(view, load(rows[0] + x), load(here), load(rows[2] + x), load(rows[3] + x))),
-            [&](int lane) { edges.push_back({to_float(x + lane), to_float(y) + 0.5F}); });
+        for_each_lane(inside & bits_of(is_edge(view, depths.at(x, y), width, 1)),
+                      [&](int lane) { edges.push_back({to_float(x + lane), to_float(y) + 0.5F}); });
     }
     return edges;
 }

@@ -3,10 +3,13 @@
 // One step of a path from the eye: the light that it meets, the lights that it connects to, and where it goes next.
 //
 // A `Sink` receives the results, each for some lanes:
-//   add(path, radiance, lanes)               light that the path has met
-//   connect(path, connection, light, lanes)  light that it gets unless a shadow ray is blocked, as `use_of_light`
-//   counts them guide(path, albedo, normal, lanes)       what the denoiser is to know extend(path, lanes) a ray to
-//   trace dive(path, albedo, hit, lanes)           the start of a walk below the surface
+// - add(path, radiance, lanes): light that the path has met.
+// - connect(path, connection, light, lanes): light that it gets unless a shadow ray is blocked.
+//   `light` counts as in `use_of_light`.
+// - guide(path, albedo, normal, lanes): what the denoiser is to know.
+// - extend(path, lanes): a ray to trace.
+// - dive(path, albedo, hit, lanes): the start of a walk below the surface.
+//
 // It may also have `rivals()`, which gives the `Rivals` of a mode that traces from the lights too, or null.
 
 #include "trace/site.hpp"

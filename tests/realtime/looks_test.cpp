@@ -89,6 +89,13 @@ TEST_F(Look, OutlinesFollowSilhouettesAndCreasesAlone) {
     EXPECT_NEAR(ink, 9, 2);
 }
 
+TEST_F(Look, ASlopeThatFillsThePictureHasNoOutlineAtItsEdges) {
+    add(make_plane({9, 9}), unlit({1, 1, 1, 1}),
+        Transform::translation({0, 0, -9}) * Transform::rotation({1, 0, 0}, 25));
+    options.outline = 3;
+    EXPECT_THAT(channel_of(view(Shading::pbr).linear, 0), testing::Each(testing::FloatEq(1)));
+}
+
 TEST_F(Look, ClayIsOneGreyWhateverTheMaterial) {
     add(make_sphere(1), {.base_color = {1, 0, 0, 1}, .metallic = 1, .emission = {0, 1, 0}}, upright(-3));
     const Frame clay = view(Shading::clay);
