@@ -37,7 +37,7 @@ SCENES: list[tuple[str, Callable[[Path], Path], int, bool]] = [
 TECHNIQUES: list[dict[str, Any]] = [
     {},
     *({"shading": look} for look in ("phong", "gouraud", "toon", "unlit", "clay", "wireframe")),
-    {"aa": 16},
+    {"aa": 4},
     {"ground": True},
     {"bloom": 0.5},
     {"blur": "gaussian:8"},
@@ -137,7 +137,7 @@ def time_techniques(timer: Timer, _folder: Path) -> None:
     scene = tondo.load(GALLERY)
     for options in TECHNIQUES:
         small, large = (timer.from_python(scene, {"size": size, **options}) for size in ((64, 64), FULL_HD))
-        title = " ".join(flags({name: getattr(value, "name", value) for name, value in options.items()})) or "Defaults"
+        title = " ".join(flags({name: getattr(value, "name", value) for name, value in options.items()})) or "As it is: glass, --aa=16"
         print(f"{title:34}{small:9.2f}{large:11.1f}", flush=True)
     renderer = tondo.Renderer(tondo.load(CHECKOUT / "examples/assets/tentacle.glb"))
     moments = iter(np.arange(1e6) / 97 % 1)
