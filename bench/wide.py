@@ -1,4 +1,4 @@
-"""Times scenes, sizes, techniques, modes, readers and writers that nothing was tuned on, each beside a peer or a floor."""
+"""Times scenes, sizes, techniques, modes and file formats that nothing was tuned on, beside a peer or a floor."""
 
 import tempfile
 import time
@@ -137,7 +137,10 @@ def time_techniques(timer: Timer, _folder: Path) -> None:
     scene = tondo.load(GALLERY)
     for options in TECHNIQUES:
         small, large = (timer.from_python(scene, {"size": size, **options}) for size in ((64, 64), FULL_HD))
-        title = " ".join(flags({name: getattr(value, "name", value) for name, value in options.items()})) or "As it is: glass, --aa=16"
+        title = (
+            " ".join(flags({name: getattr(value, "name", value) for name, value in options.items()}))
+            or "As it is: glass, --aa=16"
+        )
         print(f"{title:34}{small:9.2f}{large:11.1f}", flush=True)
     renderer = tondo.Renderer(tondo.load(CHECKOUT / "examples/assets/tentacle.glb"))
     moments = iter(np.arange(1e6) / 97 % 1)

@@ -37,7 +37,7 @@ public:
     void* take(std::size_t size) noexcept {
         const std::unique_lock lock(mutex_, std::try_to_lock);
         if (!lock) return nullptr;
-        const auto match = std::ranges::find(spares_, size, &Mapping::size);
+        auto* const match = std::ranges::find(spares_, size, &Mapping::size);
         return match != spares_.end() ? remove(*match).data() : nullptr;
     }
 
