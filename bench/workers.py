@@ -2,9 +2,11 @@
 
 import shutil
 import tempfile
-import time
 from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from timeit import timeit
 from typing import Any
 
 import distributed
@@ -52,23 +54,23 @@ def main() -> None:
             **options,
         ),
     }
-    seconds: dict[str, list[float]] = {name: [] for name in jobs}
     dask: Any = distributed
-    try:
-        for workers in (1, 2):
-            with tondo.cluster.local_cluster(workers) as cluster, dask.Client(cluster) as client:
-                client.run(exec, "import tondo.cluster", {})
-                for name, job in jobs.items():
-                    laps = []
-                    for _ in range(arguments.repeats):
-                        start = time.perf_counter()
-                        job(workers, client)
-                        laps.append(time.perf_counter() - start)
-                    seconds[name].append(min(laps))
-    finally:
-        shutil.rmtree(folder)
-    for name, (one, two) in seconds.items():
-        print(f"{name:<26} {one:6.2f} s {two:6.2f} s {one / two:5.2f} x")
+    with ExitStack() as stack:
+        stack.callback(shutil.rmtree, folder)
+        clients = {
+            workers: stack.enter_context(dask.Client(stack.enter_context(tondo.cluster.local_cluster(workers))))
+            for workers in (1, 2)
+        }
+        for client in clients.values():
+            client.run(exec, "import tondo.cluster", {})
+        for name, job in jobs.items():
+            # In turn, so that a slow spell of the machine falls on both.
+            laps = [
+                [timeit(partial(job, workers, client), number=1) for workers, client in clients.items()]
+                for _ in range(arguments.repeats)
+            ]
+            one, two = map(min, zip(*laps, strict=True))
+            print(f"{name:<26} {one:6.2f} s {two:6.2f} s {one / two:5.2f} x", flush=True)
 
 
 if __name__ == "__main__":
