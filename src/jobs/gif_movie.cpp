@@ -8,6 +8,7 @@
 #include "image/codecs/gif.hpp"
 #include "image/decode.hpp"
 #include "image/encode.hpp"
+#include "image/over_white.hpp"
 #include "render/palettes.hpp"
 
 namespace tondo {

@@ -10,6 +10,7 @@
 #include "base/parallel.hpp"
 #include "image/codecs/gif.hpp"
 #include "image/encode.hpp"
+#include "image/over_white.hpp"
 #include "render/frame_passes.hpp"
 #include "render/mesh_file.hpp"
 #include "render/output_format.hpp"

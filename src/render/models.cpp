@@ -181,7 +181,6 @@ Scene ModelReader::assemble(const SceneFile& file) {
     }
     files_.push_back(file.path);
     files_.insert(files_.end(), file.textures.begin(), file.textures.end());
-
     files_.insert(files_.end(), file.shaders.begin(), file.shaders.end());
 
     open_scene_files_.push_back(file.path);

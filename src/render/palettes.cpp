@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "image/decode.hpp"
+#include "image/over_white.hpp"
 #include "math/color.hpp"
 
 namespace tondo {
@@ -59,15 +60,6 @@ IndexedImage reduce_colors(Image<std::uint8_t> picture, const Options& options) 
         if (round_alpha(picture)) palette.push_back(0);
     }
     return index_colors(picture, std::move(palette), options.dither.value_or(Dither::diffusion));
-}
-
-Image<std::uint8_t> over_white(Image<std::uint8_t> picture) {
-    for (std::size_t first = 0; first < picture.values.size(); first += 4) {
-        const int alpha = std::exchange(picture.values[first + 3], 255);
-        for (std::size_t at = first; at < first + 3 && alpha < 255; ++at)
-            picture.values[at] = static_cast<std::uint8_t>(255 - ((255 - picture.values[at]) * alpha + 127) / 255);
-    }
-    return picture;
 }
 
 }  // namespace tondo

@@ -18,7 +18,4 @@ Palette chosen_palette(const ColorCounts& counts, const Options& options);
 /// `picture` is RGBA. If the palette is given and has no clear colour, it gains one where the picture needs it.
 IndexedImage reduce_colors(Image<std::uint8_t> picture, const Options& options);
 
-/// Makes RGBA opaque.
-Image<std::uint8_t> over_white(Image<std::uint8_t> picture);
-
 }  // namespace tondo

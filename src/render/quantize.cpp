@@ -90,8 +90,7 @@ Image<std::uint16_t> quantize_lengths(const Image<float>& lengths, double scale)
     if (std::rint(longest * scale) > largest_16_bit) {
         fail(
             "{:g} times the depth scale of {:g} is over {}, the most that 16 bits hold; use --depth-scale {:g} or "
-            "less, "
-            "or write exr or npy",
+            "less, or write exr or npy",
             longest, scale, largest_16_bit, round_down(largest_16_bit / double{longest}));
     }
     // A surface too near to round to 1 must not read as no surface.

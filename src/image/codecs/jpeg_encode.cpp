@@ -1,8 +1,9 @@
+#include <algorithm>
 #include <vector>
 
 #include "image/codecs/jpeg.hpp"
 #include "image/encode.hpp"
-#include "math/color.hpp"
+#include "image/over_white.hpp"
 
 namespace tondo {
 namespace {
@@ -30,16 +31,6 @@ struct Destination : jpeg_destination_mgr {
     }
 };
 
-/// Blends the sRGB codes, as a viewer does with a PNG on a white page. The fourth channel of the result is unused.
-void lay_over_white(std::span<std::int32_t> pixels) {
-    for (std::size_t first = 0; first < pixels.size(); first += lane_count) {
-        const Ints rgba = load(&pixels[first]);
-        const Floats alpha = to_float(rgba >> 24 & 255) * (1.F / 255);
-        const auto blend = [&](int shift) { return 255 - round_to_int(to_float(~rgba >> shift & 255) * alpha); };
-        store(&pixels[first], pack_bytes(blend(0), blend(8), blend(16), Ints(0)));
-    }
-}
-
 }  // namespace
 
 Buffer<std::uint8_t> encode_jpeg(const Image<std::uint8_t>& image, int quality) {
@@ -57,10 +48,10 @@ Buffer<std::uint8_t> encode_jpeg(const Image<std::uint8_t>& image, int quality) 
     if (quality >= 90) codec.comp_info[0].h_samp_factor = codec.comp_info[0].v_samp_factor = 1;
 
     jpeg_start_compress(&codec, TRUE);
-    std::vector<std::int32_t> row(std::size_t{lane_count} * (image.size.width / lane_count + 1));
-    auto* row_pointer = reinterpret_cast<JSAMPROW>(row.data());
+    std::vector<std::uint8_t> row(4 * static_cast<std::size_t>(image.size.width));
+    JSAMPROW row_pointer = row.data();
     for (int y = 0; y < image.size.height; ++y) {
-        std::memcpy(row_pointer, image.at(0, y), sizeof row[0] * image.size.width);
+        std::copy_n(image.at(0, y), row.size(), row.begin());
         lay_over_white(row);
         jpeg_write_scanlines(&codec, &row_pointer, 1);
     }
