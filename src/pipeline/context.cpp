@@ -62,7 +62,10 @@ struct Context::State {
         if (bins.triangle_count() == 0) return;
         const FragmentPlan plan(pass);
         for (KernelMemory& own : memory) own.reset(*plan.stage.shader);
-        parallel_for(pass.grid.tile_count(), [&](std::size_t tile, int worker) {
+        // By columns: tiles side by side share cache lines of the target, which blending would pass to and fro.
+        const int rows = pass.grid.tile_count() / pass.grid.tile_columns();
+        parallel_for(pass.grid.tile_count(), [&](std::size_t turn, int worker) {
+            const std::size_t tile = turn % rows * pass.grid.tile_columns() + turn / rows;
             tile_renderers[worker].draw(plan, bins, static_cast<int>(tile), memory[worker]);
         });
     }
