@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -130,6 +132,9 @@ int main(int count, char** arguments) {
     // A closed pipe or a file size limit then fails the write, which is reported like any other.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
+    // glibc raises these as large blocks are freed. Until then each stage of a short run faults in fresh pages.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
     try {
         const auto command = tondo::cli::parse_command_line(count, arguments);
         return command ? std::visit([](const auto& chosen) { return run(chosen); }, *command) : done;
