@@ -15,6 +15,7 @@ dependencies:
   - meshoptimizer=1.0
   - libjpeg-turbo=3
   - libdeflate=1
+  - isa-l=2.32
   - libwebp-base=1.6
   - openexr=3.4
   - embree=4.4

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/parallel.hpp"
 #include "image/codecs/jpeg.hpp"
 #include "image/encode.hpp"
 #include "image/samples.hpp"
@@ -103,6 +104,19 @@ TEST(Jpeg, EncodingKeepsThePictureAndQualityCostsBytes) {
     const auto busy = noise<std::uint8_t>({400, 400}, 4, 255);  // outgrows the first output buffer
     EXPECT_EQ(decode_image(encode_jpeg(busy, 100)).size, busy.size);
     EXPECT_GT(encode_jpeg(busy, 100).size(), 2 * encode_jpeg(busy, 50).size());
+}
+
+TEST(Jpeg, BandsJoinIntoOnePicture) {
+    // Over eight bands, so that the restart markers' numbers wrap; the last is short.
+    auto image = gradient({61, 499});
+    for (int y = 0; y < 499; ++y) {
+        for (int x = 0; x < 61; ++x) image.at(x, y)[1] = image.at(x, y)[2] = static_cast<std::uint8_t>(y / 2);
+    }
+    for (const int quality : {89, 95}) {
+        const Buffer<std::uint8_t> file = encode_jpeg(image, quality);
+        EXPECT_LE(largest_difference(decode_image(file), image), 5);
+        with_threads(1, [&] { EXPECT_TRUE(encode_jpeg(image, quality) == file); });
+    }
 }
 
 TEST(Jpeg, TransparencyIsLaidOverWhite) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/parallel.hpp"
 #include "image/encode.hpp"
 #include "image/samples.hpp"
 #include "support/scratch.hpp"
@@ -186,6 +187,19 @@ TEST(Png, LibpngReadsWhatIsEncoded) {
     EXPECT_TRUE(read_with_libpng<std::uint16_t>(encode_png(wide_grey), 1, PNG_FORMAT_LINEAR_Y) == wide_grey);
     const auto wide_rgb = noise<std::uint16_t>({33, 7}, 3, 65535);
     EXPECT_TRUE(read_with_libpng<std::uint16_t>(encode_png(wide_rgb), 3, PNG_FORMAT_LINEAR_RGB) == wide_rgb);
+}
+
+TEST(Png, BandsJoinIntoOneStreamWhateverTheThreads) {
+    // Bands that are flat, smooth and noisy are each deflated in their own way.
+    auto image = gradient({1000, 400});
+    const auto busy = noise<std::uint8_t>({1000, 100}, 4, 255);
+    std::ranges::copy(busy.values, image.at(0, 150));
+    std::fill(image.at(0, 0), image.at(0, 100), 0);
+    const Buffer<std::uint8_t> file = encode_png(image, SampleMeaning::srgb);
+    EXPECT_TRUE(read_with_libpng<std::uint8_t>(file, 4, PNG_FORMAT_RGBA) == image);
+    EXPECT_TRUE(decode_image(file) == image);  // which checks the stream's sum
+    for (const int threads : {1, 5})
+        with_threads(threads, [&] { EXPECT_TRUE(encode_png(image, SampleMeaning::srgb) == file); });
 }
 
 TEST(Png, OnlyColourIsMarkedAsSrgb) {
