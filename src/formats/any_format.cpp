@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <tuple>
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
@@ -50,11 +49,9 @@ std::vector<ArchivedModel> models_in(const ZipArchive& archive) {
 
 ReadModel read_archived(const ModelFile& file, GltfChoices choices) {
     const auto archive = within(file.name(), [&] { return std::make_shared<const ZipArchive>(file.bytes()); });
+    if (std::ranges::count(archive->names(), "_rels/.rels") > 0) return {read_3mf(file)};
     const std::vector<ArchivedModel> models = models_in(*archive);
-    if (models.empty()) {
-        if (std::ranges::count(archive->names(), "_rels/.rels") > 0) return {read_3mf(file)};
-        fail("{}: the archive holds no glTF, FBX, DAE, OBJ, 3MF, PLY, STL or OFF file", file.name());
-    }
+    if (models.empty()) fail("{}: the archive holds no glTF, FBX, DAE, OBJ, 3MF, PLY, STL or OFF file", file.name());
     const auto named = std::ranges::find(models, choices.scene, &ArchivedModel::name);
     const ArchivedModel& chosen = named == models.end() ? models.front() : *named;
     if (named != models.end()) choices.scene.clear();
@@ -65,7 +62,9 @@ ReadModel read_archived(const ModelFile& file, GltfChoices choices) {
 
     ReadModel model = read_model(ModelFile(file, archive, chosen.entry), format, choices);
     const auto stem = [](const ArchivedModel& other) { return std::filesystem::path(other.name).stem(); };
-    const auto other = std::ranges::find_if(models, [&](const ArchivedModel& it) { return stem(it) != stem(chosen); });
+    const auto other = std::ranges::find_if(models, [&](const ArchivedModel& it) {
+        return stem(it) != stem(chosen) || (it.rank == chosen.rank && it.entry != chosen.entry);
+    });
     if (named == models.end() && other != models.end()) {
         model.scene.warnings.push_back(
             formatted("{}: of its {} models {} is drawn; --scene chooses another, such as {}", file.name(),

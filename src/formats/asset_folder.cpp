@@ -87,15 +87,15 @@ public:
     }
 
 private:
-    /// A bare file name may be in any folder.
     std::optional<fs::path> locate(const fs::path& place) const override {
         fs::path path = (folder_ / place).lexically_normal();
-        if (entries_.contains(path)) return path;
-        for (const fs::path& name : {path, place}) {
-            const auto found = by_folded_name_.find(folded(name.native()));
-            if (found != by_folded_name_.end()) return found->second;
-        }
-        return std::nullopt;
+        return entries_.contains(path) ? path : locate_anywhere(path);
+    }
+
+    /// By a path from the archive's root, or a bare name.
+    std::optional<fs::path> locate_anywhere(const fs::path& name) const override {
+        const auto found = by_folded_name_.find(folded(name.native()));
+        return found != by_folded_name_.end() ? std::optional(found->second) : std::nullopt;
     }
 
     SharedBytes load(const fs::path& file) const override { return archive_->read(entries_.at(file), budget_); }
@@ -129,10 +129,11 @@ std::unique_ptr<AssetFolder> AssetFolder::in_archive(std::shared_ptr<const ZipAr
 std::optional<fs::path> AssetFolder::find(std::string_view name) const {
     constexpr std::size_t longest_path = 4096;
     if (name.size() > longest_path || name.find('\0') != std::string_view::npos) return std::nullopt;
-    for (const fs::path& place : places_for(portable_path(name))) {
+    const fs::path path = portable_path(name);
+    for (const fs::path& place : places_for(path)) {
         if (std::optional<fs::path> file = locate(place)) return file;
     }
-    return std::nullopt;
+    return locate_anywhere(path.filename());
 }
 
 SharedBytes AssetFolder::read(std::string_view name) {

@@ -46,6 +46,10 @@ public:
 private:
     /// The file at `place`, which is absolute or starts at the model's folder, if it may be read.
     virtual std::optional<std::filesystem::path> locate(const std::filesystem::path& place) const = 0;
+    /// The last resort: a file of that name in any folder.
+    virtual std::optional<std::filesystem::path> locate_anywhere(const std::filesystem::path& /*name*/) const {
+        return {};
+    }
     virtual SharedBytes load(const std::filesystem::path& file) const = 0;
     /// Ends the sentence "no file NAME".
     virtual std::string_view where() const = 0;

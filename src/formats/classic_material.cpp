@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "base/fail.hpp"
 
@@ -121,6 +120,8 @@ Material physical_material(const ClassicMaterial& classic, ModelImages& images) 
 
     material.emission_texture = texture_of(MapRole::emission);
     if (material.emission_texture && brightest(material.emission) == 0) material.emission = {1, 1, 1};
+    // The factor is meant for the map, which is mostly black.
+    if (!material.emission_texture && !classic.map(MapRole::emission).file.empty()) material.emission = {};
     material.occlusion_texture = texture_of(MapRole::occlusion);
 
     if (Texture bump = texture_of(MapRole::bump)) {

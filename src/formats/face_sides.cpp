@@ -5,7 +5,9 @@
 #include <map>
 
 #include "base/parallel.hpp"
+#include "base/stable_hash.hpp"
 #include "scene/finite.hpp"
+#include "scene/normals.hpp"
 
 namespace tondo {
 namespace {
@@ -15,13 +17,6 @@ constexpr std::size_t face_grain = 1 << 15;
 bool has_two_sided_faces(const Scene& scene, const Primitive& primitive) {
     return primitive.topology == Topology::triangles &&
            (primitive.material == none || scene.materials[primitive.material].double_sided);
-}
-
-/// The finaliser of SplitMix64.
-std::uint64_t scrambled(std::uint64_t bits) {
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
-    return bits ^ (bits >> 31);
 }
 
 std::uint64_t hash_of(const Vec3f& point) {

@@ -2,17 +2,9 @@
 
 // Mends what files get wrong about which way a face looks.
 
-#include <span>
-
 #include "tondo/scene.hpp"
 
 namespace tondo {
-
-/// Along the normal of a triangle, and twice as long as its area.
-inline Vec3d area_vector(std::span<const Vec3f> positions, const std::uint32_t* corners) {
-    const Vec3d first = convert<double>(positions[corners[0]]);
-    return cross(convert<double>(positions[corners[1]]) - first, convert<double>(positions[corners[2]]) - first);
-}
 
 /// Where two faces of a mesh lie back to back and may look different, each becomes visible from its front alone.
 void separate_coincident_faces(Scene& scene);

@@ -12,6 +12,11 @@
 
 namespace tondo {
 
+/// The name of a file, less its extension.
+inline std::string model_name(const std::filesystem::path& path) {
+    return path == "-" ? "stdin" : path.stem().string();
+}
+
 /// Whether a format says which side of a face is its front.
 enum class Winding : std::uint8_t { unreliable, trusted };
 
@@ -25,10 +30,8 @@ public:
     /// For an entry of `archive`, which are the bytes of `outer`. The two share their budget.
     ModelFile(const ModelFile& outer, const std::shared_ptr<const ZipArchive>& archive, std::size_t entry);
 
-    const std::filesystem::path& path() const { return path_; }
     std::string name() const { return path_.string(); }
-    /// The name of the file, less its extension.
-    std::string stem() const { return path_ == "-" ? "stdin" : path_.stem().string(); }
+    std::string stem() const { return model_name(path_); }
 
     const SharedBytes& bytes() const { return bytes_; }
     std::string_view text() const;

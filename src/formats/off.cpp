@@ -8,12 +8,13 @@
 #include "base/large_vectors.hpp"
 #include "base/limits.hpp"
 #include "formats/cells.hpp"
-#include "formats/classic_material.hpp"
+#include "formats/local_positions.hpp"
 #include "formats/plain_rows.hpp"
 #include "formats/read.hpp"
 #include "formats/single_mesh.hpp"
 #include "formats/text.hpp"
 #include "formats/text_scanner.hpp"
+#include "formats/uv.hpp"
 #include "formats/vertex_colors.hpp"
 
 namespace tondo {

@@ -5,6 +5,7 @@
 #include "base/large_vectors.hpp"
 #include "base/parallel.hpp"
 #include "formats/index_lists.hpp"
+#include "formats/local_positions.hpp"
 #include "formats/plain_rows.hpp"
 #include "formats/read.hpp"
 #include "formats/single_mesh.hpp"

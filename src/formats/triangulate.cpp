@@ -1,6 +1,7 @@
 #include "formats/triangulate.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/fail.hpp"
 #include "base/limits.hpp"
@@ -60,7 +61,8 @@ bool Triangulator::is_ear(const Corner& corner) const {
 
 std::uint32_t Triangulator::clip_ears() {
     // Clipping an ear can make ears only of its neighbours, so each corner is tried three times on average.
-    queue_ = consecutive_indices(ring_.size());
+    queue_.resize(ring_.size());
+    std::iota(queue_.begin(), queue_.end(), 0U);
     std::uint32_t survivor = 0;
     for (std::size_t tried = 0, left = ring_.size(); tried < queue_.size() && left > 3; ++tried) {
         Corner& corner = ring_[queue_[tried]];

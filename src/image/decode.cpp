@@ -59,8 +59,7 @@ const Decoder& decoder_for(std::span<const std::uint8_t> file) {
 }
 
 Image<float> decode_srgb_as_linear(std::span<const std::uint8_t> file) {
-    std::array<float, 256> linear{};
-    for (int code = 0; code < 256; ++code) linear[code] = static_cast<float>(exact_linear_from_srgb(code / 255.0));
+    const std::vector<float> linear = linear_from_codes(UINT8_MAX);
 
     Image<float> image(read_image_header(file).size, 3);
     decode_rows(file, [&](int y, std::span<const std::uint8_t> rgba) {

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
-#include "formats/face_sides.hpp"
 #include "math/srgb.hpp"
 #include "prepare/materials.hpp"
 #include "prepare/view.hpp"
 #include "scene/finite.hpp"
+#include "scene/normals.hpp"
 #include "scene/pose.hpp"
 
 namespace tondo {

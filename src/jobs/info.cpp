@@ -9,6 +9,7 @@
 #include "render/cameras.hpp"
 #include "render/names.hpp"
 #include "render/timeline.hpp"
+#include "scene/counts.hpp"
 #include "scene/pose.hpp"
 #include "tondo/text.hpp"
 
@@ -26,27 +27,11 @@ struct InfoList {
 };
 
 std::vector<std::pair<std::string_view, std::uint64_t>> counts_of(const Scene& scene) {
-    std::vector<std::array<std::uint64_t, 4>> sizes;  // vertices, and then by topology
-    for (const Mesh& mesh : scene.meshes) {
-        auto& size = sizes.emplace_back();
-        for (const Primitive& primitive : mesh.primitives) {
-            const auto corners = static_cast<std::size_t>(primitive.topology);
-            size[0] += primitive.positions.size();
-            size[corners] += primitive.indices.size() / corners;
-        }
-    }
-    std::array<std::uint64_t, 4> drawn{};
-    std::uint64_t objects = 0;
-    for (const Node& node : scene.nodes) {
-        if (node.mesh == none) continue;
-        const std::size_t copies = std::max<std::size_t>(node.instances.size(), 1);
-        for (std::size_t kind = 0; kind < drawn.size(); ++kind) drawn[kind] += copies * sizes[node.mesh][kind];
-        objects += copies;
-    }
+    const DrawnCounts drawn = drawn_counts(scene);
     const auto lights = std::ranges::count_if(scene.nodes, [](const Node& node) { return node.light != none; });
-    return {{"triangles", drawn[3]},       {"lines", drawn[2]},  {"points", drawn[1]},
-            {"vertices", drawn[0]},        {"objects", objects}, {"meshes", scene.meshes.size()},
-            {"skins", scene.skins.size()}, {"lights", lights}};
+    return {{"triangles", drawn.triangles}, {"lines", drawn.lines},     {"points", drawn.points},
+            {"vertices", drawn.vertices},   {"objects", drawn.objects}, {"meshes", scene.meshes.size()},
+            {"skins", scene.skins.size()},  {"lights", lights}};
 }
 
 InfoItem item_of(const Vec3d& point) {

@@ -4,6 +4,7 @@
 #include "prepare/object_ids.hpp"
 #include "scene/finite.hpp"
 #include "scene/merge.hpp"
+#include "scene/normals.hpp"
 #include "scene/pose.hpp"
 #include "scene/validate.hpp"
 
@@ -33,17 +34,7 @@ void place_node(Node& node, const Transform& pose) {
 }
 
 std::vector<Vec3f> vertex_normals(const Primitive& primitive) {
-    if (primitive.topology != Topology::triangles) return {};
-    std::vector<Vec3d> sums(primitive.positions.size(), Vec3d{});
-    for (std::size_t first = 0; first < primitive.indices.size(); first += 3) {
-        const std::span<const std::uint32_t> corners(&primitive.indices[first], 3);
-        const auto at = [&](int corner) { return convert<double>(primitive.positions[corners[corner]]); };
-        const Vec3d normal = cross(at(1) - at(0), at(2) - at(0));
-        for (const std::uint32_t vertex : corners) sums[vertex] = sums[vertex] + normal;
-    }
-    std::vector<Vec3f> normals(sums.size());
-    std::ranges::transform(sums, normals.begin(), [](const Vec3d& sum) { return convert<float>(normalize(sum)); });
-    return normals;
+    return primitive.topology == Topology::triangles ? mean_normals(primitive) : std::vector<Vec3f>();
 }
 
 void move_vertices(Primitive& primitive, std::vector<Vec3f> positions) {

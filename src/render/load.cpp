@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "formats/model_file.hpp"
 #include "render/cameras.hpp"
 #include "render/models.hpp"
 #include "render/option_table.hpp"

@@ -10,6 +10,7 @@
 #include "formats/any_format.hpp"
 #include "formats/texture_limit.hpp"
 #include "render/values.hpp"
+#include "scene/counts.hpp"
 #include "scene/merge.hpp"
 
 namespace tondo {
@@ -125,8 +126,6 @@ std::optional<ModelFormat> format_of(const ModelSource& source) {
     return index ? std::optional(static_cast<ModelFormat>(*index)) : std::nullopt;
 }
 
-std::string model_name(const fs::path& path) { return path == "-" ? "stdin" : path.stem().string(); }
-
 void fail_strictly(const std::string& warning) { fail("{} (an error, with --strict)", warning); }
 
 ModelReader::ModelReader(const Options& options)
@@ -153,17 +152,7 @@ Scene ModelReader::read(const ModelSource& source) {
 }
 
 void ModelReader::check_limits(const Scene& scene) const {
-    std::vector<std::uint64_t> sizes;
-    for (const Mesh& mesh : scene.meshes) {
-        std::uint64_t& size = sizes.emplace_back();
-        for (const Primitive& part : mesh.primitives)
-            size += part.indices.size() / static_cast<std::size_t>(part.topology);
-    }
-    std::uint64_t elements = 0;
-    for (const Node& node : scene.nodes) {
-        if (node.mesh != none) elements += sizes[node.mesh] * std::max<std::size_t>(node.instances.size(), 1);
-    }
-    if (elements > most_elements_) {
+    if (const std::uint64_t elements = drawn_counts(scene).elements(); elements > most_elements_) {
         fail("it has {} triangles, lines and points after instancing, above the limit of {} (--max-triangles)",
              elements, most_elements_);
     }

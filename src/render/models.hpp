@@ -12,16 +12,13 @@ namespace tondo {
 /// `source.format`, or else what the extension names.
 std::optional<ModelFormat> format_of(const ModelSource& source);
 
-/// The name of the file, less its extension.
-std::string model_name(const std::filesystem::path& path);
-
 /// For a warning, under `Options::strict`.
 [[noreturn]] void fail_strictly(const std::string& warning);
 
 /// Reads models of any format into valid scenes, following scene files to the models that they place.
 class ModelReader {
 public:
-    explicit ModelReader(const Options& options = {});
+    explicit ModelReader(const Options& options);
 
     Scene read(const ModelSource& source);
     Scene assemble(const SceneFile& file);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/loose_paths.hpp"
+#include "formats/model_file.hpp"
 #include "render/cameras.hpp"
 #include "render/models.hpp"
 #include "render/option_table.hpp"

@@ -81,7 +81,7 @@ MergedModel merge(Scene& scene, Scene model, int parent) {
         cameras.apply(node.camera);
     }
     link_hierarchy(scene, nodes, skins, animations.to, parent);
-    return {nodes.to, meshes.to, materials.to, skins.to, animations.to};
+    return {nodes.to, meshes.to, skins.to, animations.to};
 }
 
 MergedModel place_again(Scene& scene, const MergedModel& model, int parent) {
@@ -89,7 +89,7 @@ MergedModel place_again(Scene& scene, const MergedModel& model, int parent) {
     const Relocation skins = duplicate(scene.skins, model.skins);
     const Relocation animations = duplicate(scene.animations, model.animations);
     link_hierarchy(scene, nodes, skins, animations.to, parent);
-    return {nodes.to, model.meshes, model.materials, skins.to, animations.to};
+    return {nodes.to, model.meshes, skins.to, animations.to};
 }
 
 }  // namespace tondo

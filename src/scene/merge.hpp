@@ -17,7 +17,6 @@ struct IndexRange {
 struct MergedModel {
     IndexRange nodes;
     IndexRange meshes;
-    IndexRange materials;
     IndexRange skins;
     IndexRange animations;
 };

@@ -4,6 +4,8 @@
 #include <array>
 #include <unordered_map>
 
+#include "scene/vertex_copies.hpp"
+
 namespace tondo {
 namespace {
 
@@ -40,7 +42,6 @@ void append_influences(std::vector<Influence>& influences, std::size_t count, st
 }  // namespace
 
 void subdivide(Primitive& primitive, float longest) {
-    std::erase_if(primitive.properties, [](const ScalarProperty& property) { return property.is_per_element; });
     const std::size_t influence_count =
         primitive.influences.size() / std::max<std::size_t>(primitive.positions.size(), 1);
     std::unordered_map<std::uint64_t, std::uint32_t> middles;
@@ -49,7 +50,9 @@ void subdivide(Primitive& primitive, float longest) {
             middles.try_emplace(std::uint64_t{std::min(a, b)} << 32 | std::max(a, b), primitive.positions.size());
         if (is_new) {
             append_middles(primitive, a, b);
-            for (ScalarProperty& property : primitive.properties) append_middle(property.values, a, b);
+            for (ScalarProperty& property : primitive.properties) {
+                if (!property.is_per_element) append_middle(property.values, a, b);
+            }
             for (MorphTarget& target : primitive.morph_targets) append_middles(target, a, b);
             if (influence_count > 0) append_influences(primitive.influences, influence_count, a, b);
         }
@@ -59,6 +62,7 @@ void subdivide(Primitive& primitive, float longest) {
     using Corners = std::array<std::uint32_t, 3>;
     const std::vector<std::uint32_t> coarse = std::exchange(primitive.indices, {});
     std::vector<Corners> open;
+    std::vector<std::uint32_t> origins;  // of each piece
     for (std::size_t first = 0; first + 2 < coarse.size(); first += 3) {
         for (open.push_back({coarse[first], coarse[first + 1], coarse[first + 2]}); !open.empty();) {
             Corners corners = open.back();
@@ -70,6 +74,7 @@ void subdivide(Primitive& primitive, float longest) {
             const auto* const worst = std::ranges::max_element(lengths);
             if (*worst <= longest || !std::isfinite(lengths[0] + lengths[1] + lengths[2])) {
                 primitive.indices.insert(primitive.indices.end(), corners.begin(), corners.end());
+                origins.push_back(static_cast<std::uint32_t>(first / 3));
                 continue;
             }
             std::ranges::rotate(corners, corners.begin() + (worst - lengths.data()));
@@ -77,6 +82,9 @@ void subdivide(Primitive& primitive, float longest) {
             open.push_back({corners[0], middle, corners[2]});
             open.push_back({middle, corners[1], corners[2]});
         }
+    }
+    for (ScalarProperty& property : primitive.properties) {
+        if (property.is_per_element) property.values = copies_of(property.values, coarse.size() / 3, origins);
     }
 }
 

@@ -11,6 +11,7 @@
 #include "base/limits.hpp"
 #include "math/formula.hpp"
 #include "scene/animation.hpp"
+#include "scene/counts.hpp"
 #include "scene/finite.hpp"
 #include "scene/hierarchy.hpp"
 
@@ -93,10 +94,6 @@ void check_lengths(const Attributes& attributes, std::size_t vertices) {
     for (const std::vector<Vec2f>& uvs : attributes.uv_sets) check_length("texture coordinates", uvs.size());
 }
 
-std::size_t element_count(const Primitive& primitive) {
-    return primitive.indices.size() / static_cast<std::size_t>(primitive.topology);
-}
-
 void check_exact(std::monostate /*nothing*/) {}
 
 void check_exact(const ExactSphere& sphere) {
@@ -146,22 +143,16 @@ void check_primitive(const Scene& scene, const Primitive& primitive) {
     }
 }
 
-/// What a mesh asks of each node that draws it.
-struct MeshNeeds {
-    std::uint64_t elements = 0;
+/// How many joints the skin of a node that draws it must have.
+std::uint64_t joints_needed(const Mesh& mesh) {
     std::uint64_t joints = 0;
-};
-
-MeshNeeds needs_of(const Mesh& mesh) {
-    MeshNeeds needs;
     for (const Primitive& primitive : mesh.primitives) {
-        needs.elements += element_count(primitive);
         for (const auto [joint, weight] : primitive.influences) {
             // Exporters pad unused influences with any joint at all.
-            if (weight > 0) needs.joints = std::max(needs.joints, std::uint64_t{joint} + 1);
+            if (weight > 0) joints = std::max(joints, std::uint64_t{joint} + 1);
         }
     }
-    return needs;
+    return joints;
 }
 
 void check_skin(const Scene& scene, const Skin& skin) {
@@ -200,20 +191,16 @@ void check_node(const Scene& scene, const Node& node) {
 
 /// Checks that each skin has the joints that its mesh names, and that instancing does not make too many elements.
 void check_placed_meshes(const Scene& scene) {
-    std::vector<MeshNeeds> needs(scene.meshes.size());
-    std::ranges::transform(scene.meshes, needs.begin(), needs_of);
-    std::uint64_t elements = 0;
+    std::vector<std::uint64_t> needs(scene.meshes.size());
+    std::ranges::transform(scene.meshes, needs.begin(), joints_needed);
     check_each("node", scene.nodes, [&](const Node& node) {
-        if (node.mesh == none) return;
-        const MeshNeeds& mesh = needs[node.mesh];
-        if (node.skin != none && mesh.joints > scene.skins[node.skin].joints.size()) {
-            fail("its mesh uses joint {}, but its skin has {}", mesh.joints - 1, scene.skins[node.skin].joints.size());
-        }
-        elements += mesh.elements * std::max<std::size_t>(node.instances.size(), 1);
-        if (elements > limits::scene_elements) {
-            fail("the scene has more than {} triangles, lines and points after instancing", limits::scene_elements);
-        }
+        if (node.mesh == none || node.skin == none) return;
+        const std::size_t joints = scene.skins[node.skin].joints.size();
+        if (needs[node.mesh] > joints)
+            fail("its mesh uses joint {}, but its skin has {}", needs[node.mesh] - 1, joints);
     });
+    if (drawn_counts(scene).elements() > limits::scene_elements)
+        fail("the scene has more than {} triangles, lines and points after instancing", limits::scene_elements);
 }
 
 void check_channel(const Scene& scene, const AnimationChannel& channel) {

@@ -8,11 +8,9 @@ void append_copies(Primitive& primitive, std::span<const std::uint32_t> original
     if (originals.empty()) return;
     const std::size_t vertex_count = primitive.positions.size();
     const auto extend = [&](auto& array) {
-        const std::size_t per_vertex = array.size() / vertex_count;
-        array.reserve(array.size() + originals.size() * per_vertex);
-        for (const std::uint32_t vertex : originals) {
-            for (std::size_t part = 0; part < per_vertex; ++part) array.push_back(array[vertex * per_vertex + part]);
-        }
+        const auto copies = copies_of(array, vertex_count, originals);
+        array.reserve(array.size() + copies.size());
+        array.insert(array.end(), copies.begin(), copies.end());
     };
     const auto extend_attributes = [&](auto& owner) {
         extend(owner.positions);

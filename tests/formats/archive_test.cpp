@@ -19,6 +19,20 @@ TEST(Archive, AModelFindsItsFilesAnywhereInIt) {
     EXPECT_THAT(model.scene.warnings, ElementsAre(HasSubstr("a.zip/chair/source/A.OBJ: texture \"lost.png\"")));
 }
 
+TEST(Archive, AModelPrefersItsOwnTexturesToAnothersOfTheSameName) {
+    const ReadModel model = unzipped({{"bed/textures/wood.tga", tga_of(1, {0xFF090909})},
+                                      {"chair/source/a.obj", archived_obj},
+                                      {"chair/source/a.mtl", "newmtl m\nmap_Kd wood.tga"},
+                                      {"chair/textures/wood.tga", tga_of(1, {0xFF010203})}});
+    EXPECT_THAT(texels_of(model.scene, first_material(model.scene).base_color_texture), ElementsAre(1, 2, 3, 255));
+}
+
+TEST(Archive, TwoModelsOfOneNameAreTwoModels) {
+    const std::string stl(triangle_stl);
+    EXPECT_THAT(unzipped({{"chair/a.stl", stl}, {"table/a.stl", stl}}).scene.warnings,
+                ElementsAre(HasSubstr("such as \"table/a.stl\"")));
+}
+
 TEST(Archive, NothingBesideItIsRead) {
     const Scratch scratch;
     scratch.write("a.mtl", "newmtl m\n");

@@ -232,8 +232,11 @@ TEST(GltfMaterials, ATextureThatCannotBeReadIsDroppedWithAWarning) {
     file.add("textures", "'source':0");
     file.add("textures", "'source':1");
     file.add("textures", "'extensions':{'KHR_texture_basisu':{'source':1}}");
-    file.add("materials", "'normalTexture':{'index':0},'emissiveTexture':{'index':1},'occlusionTexture':{'index':2}");
+    file.add("materials",
+             "'normalTexture':{'index':0},'emissiveTexture':{'index':1},'occlusionTexture':{'index':2},"
+             "'emissiveFactor':[1,1,1]");
     const Scene scene = file.read();
+    EXPECT_EQ(scene.materials.at(0).emission, Vec3f{});
     for_each_texture(scene.materials.at(0), [](const Texture& texture) { EXPECT_FALSE(texture); });
     EXPECT_THAT(scene.warnings,
                 ElementsAre(HasSubstr("KHR_texture_basisu"), HasSubstr("lost.png"), HasSubstr("images[1]")));

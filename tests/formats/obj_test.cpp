@@ -49,6 +49,12 @@ TEST(Obj, ASmoothingGroupSharesNormalsWhateverTheWinding) {
     EXPECT_LT(first_part(obj_scene(roof + "s 1\nf 1 2 3\ns 2\nf 2 1 4\n")).normals.at(0).x, -0.4F);
 }
 
+TEST(Obj, ASmoothingGroupCrossesMaterials) {
+    const Scene scene = obj_scene("v 0 0 1\nv 0 1 1\nv -2 0 0\nv 2 0 0\ns 1\nusemtl a\nf 1 2 3\nusemtl b\nf 2 1 4\n");
+    ASSERT_EQ(scene.meshes.at(0).primitives.size(), 2);
+    for (const Primitive& part : scene.meshes[0].primitives) EXPECT_EQ(part.normals.at(0), (Vec3f{0, 0, 1}));
+}
+
 TEST(Obj, ObjectsOrElseGroupsBecomeNodes) {
     const auto names = [](const std::string& body) {
         std::vector<std::string> list;
@@ -146,7 +152,8 @@ TEST_F(Mtl, ATextureIsFoundHoweverItIsNamed) {
     for (const std::string name :
          {"Maps/Caf\xC3\xA9 wood.TGA", ".\\maps\\CAF\xC3\x89 WOOD.tga \t", "Maps/Caf\xE9 wood.TGA",
           "\"Maps/Cafe\xCC\x81 wood.TGA\"", "C:\\Users\\x\\maps\\caf\xC3\xA9 wood.tga", "/home/x/art/STEEL.tga",
-          R"(..\..\old\steel.tga)", "-bm 1 -s 2 2 -clamp on -imfchan r steel.tga"}) {
+          R"(..\..\old\steel.tga)", "-bm 1 -s 2 2 -clamp on -imfchan r steel.tga", "steel.tga -bm 0.2",
+          "-s 2 2 Maps/Caf\xC3\xA9 wood.TGA -o 1 1"}) {
         const Scene scene = read("map_Kd " + name + "\r\n");
         ASSERT_THAT(scene.warnings, IsEmpty()) << name;
         EXPECT_THAT(texels_of(scene, first_material(scene).base_color_texture), ElementsAre(1, 2, 3, 255));
@@ -183,6 +190,24 @@ TEST_F(Mtl, ABumpMapHoldsNormalsOrHeights) {
     const std::vector<std::uint8_t> texels = texels_of(heights, first_material(heights).normal_texture);
     EXPECT_THAT(std::span(texels).subspan(400, 3), ElementsAre(127, 128, 255))
         << "it rises to the right, so it leans left";
+}
+
+TEST_F(Mtl, ASurfaceWhoseEmissionMapIsLostDoesNotGlow) {
+    EXPECT_EQ(material("Ke 1 1 1\nmap_Ke red.tga").emission, (Vec3f{1, 1, 1}));
+    EXPECT_EQ(material("Ke 1 1 1\nmap_Ke lost.png").emission, Vec3f{});
+}
+
+TEST_F(Mtl, OneObjectsVertexColoursLeaveAnothersMaterialAlone) {
+    scratch.write("model/a.mtl", "newmtl m\nKd 1 0 0\n");
+    const Scene scene = read_obj(scratch.write(
+        "model/a.obj",
+        "mtllib a.mtl\nusemtl m\no scan\nv 0 0 1 0 1 0\nv 1 0 1 0 1 0\nv 0 1 1 0 1 0\nf 1 2 3\no plain\n" +
+            obj_vertices + "f 4 5 6\n"));
+    EXPECT_THAT(first_part(scene).colors, testing::AllOf(testing::SizeIs(3), Each(is_color(0, 1, 0))));
+    EXPECT_THAT(first_material(scene).base_color, is_color(1, 1, 1));
+    const Primitive& plain = scene.meshes.at(1).primitives.at(0);
+    EXPECT_THAT(plain.colors, IsEmpty());
+    EXPECT_THAT(scene.materials.at(plain.material).base_color, is_color(1, 0, 0));
 }
 
 TEST_F(Mtl, WhatIsMissingIsNamedInAWarning) {

@@ -107,6 +107,14 @@ TEST(Ply, VerticesAloneAreACloudWithSrgbColoursOnWhite) {
     EXPECT_EQ(scene.materials[cloud.material].alpha_mode, AlphaMode::opaque);
 }
 
+TEST(Ply, ColumnsThatAreNotDrawnAreMeasurements) {
+    std::string header = "element vertex 1\n" + xyz;
+    for (const char* name : {"diffuse_red\n", "diffuse_green\n", "diffuse_blue\n", "s\n"})
+        header += std::string("property uchar ") + name;
+    EXPECT_THAT(read(text_ply(header, "0 0 0 1 2 3 4")).meshes.at(0).primitives.at(0).properties,
+                ElementsAre(testing::FieldsAre("s", ElementsAre(4), false)));
+}
+
 Scene coloured_point(const std::string& type, const std::string& rgba) {
     std::string header = "element vertex 1\n" + xyz;
     for (const char* name : {" red\n", " green\n", " blue\n", " alpha\n"}) header += "property " + type + name;

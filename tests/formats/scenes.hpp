@@ -4,6 +4,7 @@
 #include "formats/face_sides.hpp"
 #include "formats/gltf_file.hpp"
 #include "image/decode.hpp"
+#include "scene/normals.hpp"
 #include "scene/pose.hpp"
 #include "support/models.hpp"
 #include "support/zip.hpp"

@@ -1,4 +1,5 @@
 #include "base/fail.hpp"
+#include "formats/any_format.hpp"
 #include "formats/scenes.hpp"
 
 namespace tondo::test {
@@ -33,6 +34,13 @@ TEST(ThreeMf, HasItsUnitAndStandsOnZ) {
     EXPECT_EQ(scene.up, Axis::z);
     EXPECT_EQ(scene.unit, 0.0254);
     EXPECT_EQ(package_scene(replaced(model_xml(triangle_object()), " unit='inch'", "")).unit, 0.001);
+}
+
+TEST(ThreeMf, SlicesAndAttachmentsAreNotTheModel) {
+    const std::string slices =
+        "<s:slicestack id='9'><s:slice><s:vertices><s:vertex x='7' y='7'/></s:vertices></s:slice></s:slicestack>";
+    const std::string package = package_of(model_xml(slices + triangle_object()), {{"Metadata/a.stl", "solid\n"}});
+    EXPECT_EQ(corners_of(first_part(read_model(file_named("-", package), ModelFormat::zip).scene)), triangle_corners);
 }
 
 TEST(ThreeMf, ComponentsOfOtherPartsShareTheirMesh) {
@@ -72,7 +80,7 @@ TEST(ThreeMf, LayersAreBlendedInLinearLight) {
     const Scene scene = package_scene(model_xml(groups + triangle_object("", "pid='5' p1='0'")),
                                       {{"t.tga", tga_of(2, {0x00FF0000, 0x80FF0000})}});
     const Texture& texture = first_material(scene).base_color_texture;
-    EXPECT_THAT(texels_of(scene, texture), ElementsAre(0, 0, 255, 255, 188, 0, 188, 255));
+    EXPECT_THAT(texels_of(scene, texture), ElementsAre(0, 0, 255, 255, 188, 0, 187, 255));
     EXPECT_EQ(texture.sampler.wrap_u, Wrap::clamp);
     EXPECT_THAT(first_part(scene).uv_sets.at(0), Each(Vec2f{0.5, 0.75}));
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "formats/assimp/convert.hpp"
+#include "formats/uv.hpp"
 
 namespace tondo::assimp {
 namespace {

@@ -4,6 +4,7 @@
 #include "base/fail.hpp"
 #include "formats/assimp/convert.hpp"
 #include "formats/triangulate.hpp"
+#include "formats/uv.hpp"
 #include "formats/vertex_colors.hpp"
 #include "math/angles.hpp"
 

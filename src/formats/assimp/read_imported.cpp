@@ -80,12 +80,12 @@ Imported import_apart(const ModelFile& file, const Survey& survey, bool is_fbx) 
 }
 
 /// Vertex colours in these formats often hold masks for a game's shaders, so they show only where nothing else would.
+/// One grey throughout is what exporters write for no colours.
 void keep_meant_colors(Primitive& primitive, const Material& material) {
-    const auto differs = [](const Vec4f& a, const Vec4f& b) { return a != b; };
-    if (material.base_color_texture ||
-        std::ranges::adjacent_find(primitive.colors, differs) == primitive.colors.end()) {
-        primitive.colors = {};
-    }
+    const auto is_filler = [&](const Vec4f& color) {
+        return color == primitive.colors[0] && color.x == color.y && color.y == color.z;
+    };
+    if (material.base_color_texture || std::ranges::all_of(primitive.colors, is_filler)) primitive.colors = {};
 }
 
 Scene with_materials(const ModelFile& file, Imported imported) {

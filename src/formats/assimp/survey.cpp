@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
-#include "formats/single_mesh.hpp"
+#include "formats/local_positions.hpp"
 #include "formats/text_scanner.hpp"
 
 namespace tondo::assimp {

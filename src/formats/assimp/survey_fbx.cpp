@@ -3,7 +3,6 @@
 
 #include "base/bytes.hpp"
 #include "base/fail.hpp"
-#include "base/files.hpp"
 #include "formats/assimp/survey.hpp"
 #include "formats/inflate.hpp"
 #include "formats/text_scanner.hpp"

@@ -5,6 +5,7 @@
 
 #include "base/parallel.hpp"
 #include "formats/gltf/accessor.hpp"
+#include "scene/animation.hpp"
 
 namespace tondo::gltf {
 namespace {
@@ -32,7 +33,7 @@ void read_keys(const Document& document, Json sampler, std::size_t per_value, An
     if (!std::ranges::is_sorted(channel.times)) sampler["input"].fail("its times are not in order");
 
     const Accessor output(document, sampler["output"]);
-    const std::size_t per_key = per_value * (channel.interpolation == Interpolation::cubic_spline ? 3 : 1);
+    const std::size_t per_key = per_value * values_per_key(channel.interpolation);
     if (output.count() != per_key * channel.times.size()) {
         sampler["output"].fail("has {} elements, but {} keys need {}", output.count(), channel.times.size(),
                                per_key * channel.times.size());

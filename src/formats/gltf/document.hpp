@@ -23,6 +23,8 @@ public:
     }
     int index_or_none(Json reference) const { return reference ? index(reference) : none; }
     Json follow(Json reference) const { return entries_[index(reference)]; }
+    /// The index of the entry that a user chose, by its name or else by its index. `kind` is for the message.
+    int choose(std::string_view kind, const std::string& choice) const;
 
     Json operator[](std::size_t index) const { return entries_[index]; }
     std::size_t size() const { return entries_.size(); }

@@ -81,7 +81,12 @@ void read_images(const Document& document, AssetFolder& assets, std::string_view
         const int source = texture ? sources.at(texture.image) : none;
         texture.image = source == none ? none : image_of_source[source];
     };
-    for (Material& material : scene.materials) for_each_texture(material, point_at_image);
+    for (Material& material : scene.materials) {
+        const bool names_emission = static_cast<bool>(material.emission_texture);
+        for_each_texture(material, point_at_image);
+        // The factor is meant for the map, which is mostly black.
+        if (names_emission && !material.emission_texture) material.emission = {};
+    }
 }
 
 }  // namespace tondo::gltf

@@ -1,7 +1,6 @@
 #include "formats/gltf/nodes.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "base/fail.hpp"
@@ -80,31 +79,13 @@ void set_parents(const Document& document, std::vector<Node>& nodes) {
     }
 }
 
-/// A name comes before an index.
-Json named_scene(const Table& scenes, const std::string& name) {
-    for (const Json scene : scenes) {
-        if (scene["name"].text_or_empty() == name) return scene;
-    }
-    const char* const end = name.data() + name.size();
-    std::size_t index = 0;
-    if (std::from_chars(name.data(), end, index) == std::from_chars_result{end, {}} && index < scenes.size()) {
-        return scenes[index];
-    }
-    std::string known;
-    for (index = 0; index < scenes.size(); ++index) {
-        const Json its_name = scenes[index]["name"];
-        known += formatted("{}{}{}", index == 0 ? "" : ", ", index, its_name ? ' ' + excerpt(its_name.text()) : "");
-    }
-    fail("there is no scene {}; the file has {}", excerpt(name), known.empty() ? "none" : known);
-}
-
 /// Which nodes the scene lists. If the file has no scenes, that is all of them.
 std::vector<bool> listed_nodes(const Document& document, const std::string& name) {
     const Json fallback = document.root["scene"];
     const bool lists_all = name.empty() && document.scenes.size() == 0;
     std::vector<bool> is_listed(document.nodes.size(), lists_all);
     if (lists_all) return is_listed;
-    const Json scene = !name.empty() ? named_scene(document.scenes, name)
+    const Json scene = !name.empty() ? document.scenes[document.scenes.choose("scene", name)]
                        : fallback    ? document.scenes.follow(fallback)
                                      : document.scenes[0];
     for (const Json node : scene["nodes"].elements()) is_listed[document.nodes.index(node)] = true;

@@ -76,22 +76,6 @@ void check_extensions(Json root, Scene& scene) {
     }
 }
 
-/// The index of the variant that `choice` names; `none` if it is empty.
-int find_variant(const Document& document, const std::string& choice) {
-    if (choice.empty()) return none;
-    std::string known;
-    int by_index = none;
-    for (int index = 0; std::cmp_less(index, document.variants.size()); ++index) {
-        const std::string name = document.variants[index]["name"].text_or_empty();
-        if (name == choice) return index;
-        if (choice == std::to_string(index)) by_index = index;
-        known += (index == 0 ? "" : ", ") + excerpt(name);
-    }
-    if (by_index == none)
-        fail("there is no variant {}; the file has {}", excerpt(choice), known.empty() ? "none" : known);
-    return by_index;
-}
-
 bool uses_material(const Scene& scene, std::size_t material) {
     return std::ranges::any_of(scene.meshes, [&](const Mesh& mesh) {
         return std::ranges::count(mesh.primitives, static_cast<int>(material), &Primitive::material) > 0;
@@ -111,7 +95,8 @@ Scene read_document(const ModelFile& file, const GltfChoices& choices) {
     document.view_data = read_buffer_views(document, buffers);
 
     scene.nodes = read_nodes(document, choices.scene);
-    scene.meshes = read_meshes(document, scene.nodes, find_variant(document, choices.variant));
+    scene.meshes = read_meshes(document, scene.nodes,
+                               choices.variant.empty() ? none : document.variants.choose("variant", choices.variant));
     for (const Json material : document.materials) scene.materials.push_back(read_material(document, material));
     if (uses_material(scene, scene.materials.size())) scene.materials.push_back(default_material());
     read_images(document, assets, file.name(), scene);

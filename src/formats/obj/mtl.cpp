@@ -6,6 +6,7 @@
 
 #include "formats/text.hpp"
 #include "formats/text_scanner.hpp"
+#include "formats/uv.hpp"
 
 namespace tondo::obj {
 namespace {
@@ -22,7 +23,7 @@ void read_color(TextScanner& line, Vec3f& color) {
     if (red) color = {*red, find_factor(line).value_or(*red), find_factor(line).value_or(*red)};
 }
 
-/// Options, and then a file name, which may hold spaces.
+/// A file name, which may hold spaces, with options before it or after it.
 ClassicMap read_map(TextScanner& line) {
     constexpr auto with_one_word = std::to_array<std::string_view>(
         {"-blendu", "-blendv", "-boost", "-cc", "-colorspace", "-imfchan", "-texres", "-type"});
@@ -34,8 +35,8 @@ ClassicMap read_map(TextScanner& line) {
         find_factor(line);
         return pair;
     };
-    for (TextScanner before = line;; before = line) {
-        const std::string_view option = line.word();
+    const char* name_start = nullptr;
+    for (std::string_view option = line.word(); !option.empty(); option = line.word()) {
         if (option == "-s") {
             scale = read_pair(scale);
         } else if (option == "-o") {
@@ -49,8 +50,8 @@ ClassicMap read_map(TextScanner& line) {
         } else if (std::ranges::count(with_one_word, option) > 0) {
             line.word();
         } else {
-            map.file = unquoted(before.rest_of_line());
-            break;
+            if (name_start == nullptr) name_start = option.data();
+            map.file = unquoted({name_start, option.data() + option.size()});
         }
     }
     place_from_bottom(map.texture, scale, offset);

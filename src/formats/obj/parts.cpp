@@ -4,8 +4,8 @@
 
 #include "base/large_vectors.hpp"
 #include "base/parallel.hpp"
-#include "formats/face_sides.hpp"
 #include "formats/triangulate.hpp"
+#include "scene/normals.hpp"
 
 namespace tondo::obj {
 namespace {
@@ -54,11 +54,16 @@ private:
     Buffer<Corner> corners_;
 };
 
+struct BuiltPart {
+    Primitive primitive;
+    Buffer<Corner> corners;  ///< Of each vertex, if any is smoothed.
+};
+
 class PartBuilder {
 public:
     PartBuilder(const Statements& file, std::span<const Vec3f> positions) : file_(file), positions_(positions) {}
 
-    Primitive build(const Part& part) {
+    BuiltPart build(const Part& part) {
         Primitive primitive{.topology = part.topology};
         vertices_.reset(positions_.size());
         std::size_t cells = 0;
@@ -66,8 +71,9 @@ public:
         reserve_large(primitive.indices, cells * static_cast<std::size_t>(part.topology));
         for (const Run& run : part.runs) add_cells(run, primitive);
         add_vertices(primitive);
-        if (std::ranges::any_of(vertices_.corners(), &Corner::is_smoothed)) smooth(primitive);
-        return primitive;
+        const std::span<const Corner> corners = vertices_.corners();
+        if (std::ranges::none_of(corners, &Corner::is_smoothed)) return {std::move(primitive)};
+        return {std::move(primitive), {corners.begin(), corners.end()}};
     }
 
 private:
@@ -119,44 +125,55 @@ private:
         if (!uvs.empty()) primitive.uv_sets.push_back(std::move(uvs));
     }
 
-    /// Sums across seams in the texture coordinates. A face that winds the other way adds as if it did not.
-    void smooth(Primitive& primitive) {
-        const std::span<const Corner> corners = vertices_.corners();
-        shared_.reset(positions_.size());
-        Indices sum_of(corners.size());
-        std::ranges::transform(corners, sum_of.begin(), [&](const Corner& corner) {
-            return shared_.number_of({corner.position, no_index, corner.normal});
-        });
-        std::vector<Vec3d> sums(shared_.corners().size());
-        for (std::size_t first = 0; first < primitive.indices.size(); first += 3) {
-            const auto triangle = std::span(primitive.indices).subspan(first, 3);
-            const Vec3d area = area_vector(primitive.positions, triangle.data());
-            for (const std::uint32_t vertex : triangle) {
-                Vec3d& sum = sums[sum_of[vertex]];
-                sum = dot(sum, area) < 0 ? sum - area : sum + area;
-            }
-        }
-        primitive.normals.resize(corners.size());
-        for (std::size_t vertex = 0; vertex < corners.size(); ++vertex) {
-            if (corners[vertex].is_smoothed())
-                primitive.normals[vertex] = convert<float>(normalize(sums[sum_of[vertex]]));
-        }
-    }
-
     const Statements& file_;
     std::span<const Vec3f> positions_;
-    CornerTable vertices_, shared_;
+    CornerTable vertices_;
     Triangulator triangulator_;
 };
+
+/// Sums across seams in the texture coordinates and between materials. A face that winds the other way adds as if it
+/// did not.
+void smooth(std::span<BuiltPart> parts, std::size_t position_count) {
+    CornerTable shared;
+    shared.reset(position_count);
+    std::vector<Indices> sum_of(parts.size());
+    std::vector<Vec3d> sums;
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        const auto& [primitive, corners] = parts[part];
+        for (const Corner& corner : corners)
+            sum_of[part].push_back(shared.number_of({corner.position, no_index, corner.normal}));
+        sums.resize(shared.corners().size());
+        if (corners.empty()) continue;
+        for_each_triangle(primitive, [&](std::uint32_t a, std::uint32_t b, std::uint32_t c, const Vec3d& area) {
+            for (const std::uint32_t vertex : {a, b, c}) {
+                Vec3d& sum = sums[sum_of[part][vertex]];
+                sum = dot(sum, area) < 0 ? sum - area : sum + area;
+            }
+        });
+    }
+    parallel_for(parts.size(), [&](std::size_t part) {
+        auto& [primitive, corners] = parts[part];
+        if (!corners.empty()) primitive.normals.resize(corners.size());
+        for (std::size_t vertex = 0; vertex < corners.size(); ++vertex) {
+            if (corners[vertex].is_smoothed())
+                primitive.normals[vertex] = convert<float>(normalize(sums[sum_of[part][vertex]]));
+        }
+    });
+}
 
 }  // namespace
 
 std::vector<Primitive> make_primitives(const Statements& file, std::span<const Vec3f> positions,
                                        std::span<const Part> parts) {
-    std::vector<Primitive> primitives(parts.size());
+    std::vector<BuiltPart> built(parts.size());
     std::vector<PartBuilder> builders(thread_count(), PartBuilder(file, positions));
     parallel_for(parts.size(),
-                 [&](std::size_t part, int worker) { primitives[part] = builders[worker].build(parts[part]); });
+                 [&](std::size_t part, int worker) { built[part] = builders[worker].build(parts[part]); });
+    builders.clear();
+    if (std::ranges::any_of(built, [](const BuiltPart& part) { return !part.corners.empty(); }))
+        smooth(built, positions.size());
+    std::vector<Primitive> primitives;
+    for (BuiltPart& part : built) primitives.push_back(std::move(part.primitive));
     return primitives;
 }
 

@@ -8,6 +8,7 @@
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "base/unicode.hpp"
+#include "formats/local_positions.hpp"
 #include "formats/obj/mtl.hpp"
 #include "formats/obj/parts.hpp"
 #include "formats/read.hpp"
@@ -116,12 +117,14 @@ public:
     int material_for(std::string_view name, const Primitive& primitive) {
         const bool has_uvs = !primitive.uv_sets.empty();
         const Material for_colors = material_for_colors(primitive);
-        const auto [entry, is_new] = made_.try_emplace({name, has_uvs, for_colors.alpha_mode}, none);
+        const auto [entry, is_new] =
+            made_.try_emplace({name, has_uvs, primitive.colors.empty(), for_colors.alpha_mode}, none);
         if (!is_new) return entry->second;
 
         Material material = primitive.colors.empty() ? Material() : for_colors;
         if (const auto found = defined_.find(name); found != defined_.end()) {
             ClassicMaterial classic = found->second;
+            if (!has_uvs && !classic.map(MapRole::emission).file.empty()) classic.factors.emission = {};
             if (!has_uvs) classic.maps = {};
             material = physical_material(classic, images_);
             if (!primitive.colors.empty() && !material.base_color_texture) {
@@ -163,7 +166,7 @@ private:
     ModelImages images_;
     MaterialsByName defined_;
     bool is_complete_ = true;
-    std::map<std::tuple<std::string_view, bool, AlphaMode>, int> made_;
+    std::map<std::tuple<std::string_view, bool, bool, AlphaMode>, int> made_;
 };
 
 /// A file with vertices and nothing that joins them is a point cloud.
@@ -196,10 +199,12 @@ Scene read_scene(const ModelFile& model) {
     if (grouping.has_free_forms) scene.warnings.emplace_back("its free-form curves and surfaces are left out");
     MaterialMaker materials(model, grouping.libraries, scene);
     std::map<std::string_view, std::size_t> mesh_of;
+    const auto is_unpainted = [grey = Material().base_color](const Vec4f& color) { return color == grey; };
     for (std::size_t part = 0; part < primitives.size(); ++part) {
         Primitive& primitive = primitives[part];
         if (primitive.indices.empty()) continue;
         const PartKey& key = grouping.keys[part];
+        if (std::ranges::all_of(primitive.colors, is_unpainted)) primitive.colors = {};
         primitive.material = materials.material_for(key.material, primitive);
         // Beside a texture, a scan's colours are a coarse copy of it, and not a tint.
         if (scene.materials[primitive.material].base_color_texture) primitive.colors = {};

@@ -7,9 +7,8 @@
 #include "base/large_vectors.hpp"
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
-#include "formats/classic_material.hpp"
-#include "formats/text.hpp"
 #include "formats/text_scanner.hpp"
+#include "formats/uv.hpp"
 #include "formats/vertex_colors.hpp"
 
 namespace tondo::obj {
@@ -101,7 +100,7 @@ private:
         return text_.number();
     }
 
-    /// After x, y and z may come a weight, which only curves use, and a colour with or without alpha.
+    /// After x, y and z may come a weight, which only curves use, or a colour with or without alpha.
     void read_position() {
         file_.positions[seen_.positions++] = {number(), number(), number()};
         std::array<float, 4> extras{unstated, unstated, unstated, unstated};

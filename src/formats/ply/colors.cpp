@@ -19,10 +19,7 @@ bool holds_codes(Type type, const std::vector<Vec4f>& colors) {
 }
 
 void decode_srgb(std::vector<Vec4f>& colors, int largest) {
-    std::vector<float> table(largest + 1);
-    for (int code = 0; code <= largest; ++code) {
-        table[code] = static_cast<float>(exact_linear_from_srgb(static_cast<double>(code) / largest));
-    }
+    const std::vector<float> table = linear_from_codes(largest);
     const auto linear = [&](float code) {
         return code > 0 ? table[static_cast<std::size_t>(std::min(code, static_cast<float>(largest)))] : 0;
     };

@@ -13,6 +13,10 @@ class ColorColumns {
 public:
     explicit ColorColumns(const Element& element);
 
+    bool reads(std::size_t column) const {
+        return red_ && (column == red_ || column == green_ || column == blue_ || column == alpha_);
+    }
+
     void add(const Row& row) {
         if (!red_) return;
         const Vec4d color{row.value(*red_), row.value(*green_), row.value(*blue_), alpha_ ? row.value(*alpha_) : 0};

@@ -4,10 +4,10 @@
 
 #include "base/large_vectors.hpp"
 #include "base/limits.hpp"
-#include "formats/classic_material.hpp"
+#include "formats/local_positions.hpp"
 #include "formats/ply/colors.hpp"
 #include "formats/ply/scalars.hpp"
-#include "formats/single_mesh.hpp"
+#include "formats/uv.hpp"
 
 namespace tondo::ply {
 namespace {
@@ -37,16 +37,17 @@ void read_vertices(const Element& element, RowReader& rows, Contents& contents) 
     const auto nx = element.find_value({"nx", "normal_x"});
     const auto ny = element.find_value({"ny", "normal_y"});
     const auto nz = element.find_value({"nz", "normal_z"});
-    const auto u = element.find_value({"s", "u", "texture_u", "texture_s"});
-    const auto v = element.find_value({"t", "v", "texture_v", "texture_t"});
+    auto u = element.find_value({"s", "u", "texture_u", "texture_s"});
+    auto v = element.find_value({"t", "v", "texture_v", "texture_t"});
     const bool has_normals = nx && ny && nz;
     const bool has_uvs = u && v;
+    if (!has_uvs) u = v = std::nullopt;  // A lone t is a time.
 
     PositionList points;
     std::vector<Vec3f> normals;
     std::vector<Vec2f> uvs;
     ColorColumns colors(element);
-    ScalarColumns scalars(element, false);
+    ScalarColumns scalars(element, false, colors, {x, y, z, nx, ny, nz, u, v});
     points.reserve(element.count);
     if (has_normals) reserve_large(normals, element.count);
     if (has_uvs) reserve_large(uvs, element.count);
@@ -85,7 +86,7 @@ Cells read_faces(const Element& element, RowReader& rows, std::size_t vertex_cou
     const auto texture = element.find_value({"texnumber"});
     Cells faces;
     ColorColumns colors(element);
-    ScalarColumns scalars(element, true);
+    ScalarColumns scalars(element, true, colors, {texture});
     reserve_large(faces.corners, 3 * element.count);
     reserve_large(faces.sizes, element.count);
     faces.sizes.assign(rows.read_triangles(element, vertex_count, faces.corners), 3);
@@ -139,7 +140,7 @@ Cells read_edges(const Element& element, RowReader& rows, std::size_t vertex_cou
     const auto to = element.find_value({"vertex2"});
     Cells edges{.topology = Topology::lines};
     ColorColumns colors(element);
-    ScalarColumns scalars(element, true);
+    ScalarColumns scalars(element, true, colors, {from, to});
     rows.read(element, [&](const Row& row) {
         if (!from || !to) return;
         for (const std::size_t end : {*from, *to}) edges.corners.push_back(vertex_index(row.value(end), vertex_count));

@@ -67,9 +67,7 @@ Property read_property(TextScanner& text) {
 /// MeshLab's convention, which scanners' programs follow.
 void read_comment(TextScanner& text, Header& header) {
     if (text.at_line_end() || !equal_ignoring_case(text.word(), "TextureFile")) return;
-    std::string_view name = text.rest_of_line();
-    if (name.size() > 1 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
-    header.texture_files.push_back(name);
+    header.texture_files.push_back(unquoted(text.rest_of_line()));
 }
 
 /// The length of the line break at `position`. Binary data may begin with LF, so after a CR that is part of the break

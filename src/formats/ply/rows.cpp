@@ -47,8 +47,7 @@ template <class Stored, Encoding encoding>
 Stored load(const char* address) {
     std::array<char, sizeof(Stored)> bytes;
     std::memcpy(bytes.data(), address, bytes.size());
-    if constexpr ((encoding == Encoding::big_endian) != (std::endian::native == std::endian::big))
-        std::ranges::reverse(bytes);
+    if constexpr (encoding == Encoding::big_endian) std::ranges::reverse(bytes);
     return std::bit_cast<Stored>(bytes);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/ply/colors.hpp"
 #include "formats/ply/rows.hpp"
 #include "tondo/scene.hpp"
 
@@ -8,7 +9,8 @@ namespace tondo::ply {
 /// Gathers the columns of an element that hold measurements, such as an intensity: all that have no part in drawing it.
 class ScalarColumns {
 public:
-    ScalarColumns(const Element& element, bool is_per_element);
+    ScalarColumns(const Element& element, bool is_per_element, const ColorColumns& colors,
+                  std::initializer_list<std::optional<std::size_t>> drawn);
 
     void add(const Row& row) {
         for (std::size_t index = 0; index < columns_.size(); ++index)

@@ -1,39 +1,30 @@
 #include "formats/ply/write_ply.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 
 #include "base/fail.hpp"
-#include "math/srgb.hpp"
 
 namespace tondo {
 
-Buffer<std::uint8_t> encode_ply(const Primitive& mesh) {
-    static_assert(std::endian::native == std::endian::little);
+Buffer<std::uint8_t> encode_ply(const Primitive& mesh, std::span<const std::uint8_t> rgb) {
     const std::string header = formatted(
         "ply\nformat binary_little_endian 1.0\nelement vertex {}\n"
-        "property float x\nproperty float y\nproperty float z\n{}{}"
+        "property float x\nproperty float y\nproperty float z\n{}"
         "element face {}\nproperty list uchar uint vertex_indices\nend_header\n",
-        mesh.positions.size(), mesh.normals.empty() ? "" : "property float nx\nproperty float ny\nproperty float nz\n",
-        mesh.colors.empty() ? "" : "property uchar red\nproperty uchar green\nproperty uchar blue\n",
+        mesh.positions.size(), rgb.empty() ? "" : "property uchar red\nproperty uchar green\nproperty uchar blue\n",
         mesh.indices.size() / 3);
-    Buffer<std::uint8_t> file(header.begin(), header.end());
-    const auto put = [&](const auto& value) {
-        const auto* const bytes = reinterpret_cast<const std::uint8_t*>(&value);
-        for (std::size_t byte = 0; byte < sizeof(value); ++byte) file.push_back(bytes[byte]);
+    Buffer<std::uint8_t> file(header.size() + 12 * mesh.positions.size() + rgb.size() + 13 * (mesh.indices.size() / 3));
+    std::uint8_t* next = std::ranges::copy(header, file.data()).out;
+    const auto put = [&](const void* bytes, std::size_t count) {
+        next = std::copy_n(static_cast<const std::uint8_t*>(bytes), count, next);
     };
     for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-        put(mesh.positions[vertex]);
-        if (!mesh.normals.empty()) put(mesh.normals[vertex]);
-        for (int channel = 0; channel < 3 && !mesh.colors.empty(); ++channel) {
-            const double level = 255 * exact_srgb_from_linear(std::clamp(mesh.colors[vertex].xyz()[channel], 0.F, 1.F));
-            put(static_cast<std::uint8_t>(std::lround(level)));
-        }
+        put(&mesh.positions[vertex], sizeof(Vec3f));
+        if (!rgb.empty()) put(&rgb[3 * vertex], 3);
     }
-    for (std::size_t corner = 0; corner < mesh.indices.size(); ++corner) {
-        if (corner % 3 == 0) put(std::uint8_t{3});
-        put(mesh.indices[corner]);
+    for (std::size_t first = 0; first + 2 < mesh.indices.size(); first += 3) {
+        *next++ = 3;
+        put(&mesh.indices[first], 3 * sizeof(std::uint32_t));
     }
     return file;
 }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <span>
+
 #include "tondo/scene.hpp"
 
 namespace tondo {
 
-/// A binary PLY file of triangles, with their normals and 8-bit sRGB colours if they have them.
-Buffer<std::uint8_t> encode_ply(const Primitive& mesh);
+/// A binary PLY file of the mesh's triangles. `rgb` has three bytes a vertex, or none.
+Buffer<std::uint8_t> encode_ply(const Primitive& mesh, std::span<const std::uint8_t> rgb = {});
 
 }  // namespace tondo

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 #include "base/fail.hpp"
 #include "formats/vertex_colors.hpp"
+#include "math/color.hpp"
 #include "math/srgb.hpp"
 
 namespace tondo::three_mf {
@@ -26,8 +26,7 @@ Vec4f blended(const Vec4f& below, const Vec4f& above, bool multiplies) {
 
 /// Stacks the layers, of which those with a texture show `pictures` in turn.
 Image<std::uint8_t> flatten_layers(std::span<const Layer> layers, std::span<const Image<std::uint8_t>> pictures) {
-    std::array<float, 256> linear{};
-    for (int code = 0; code < 256; ++code) linear[code] = static_cast<float>(exact_linear_from_srgb(code / 255.0));
+    const std::vector<float> linear = linear_from_codes(UINT8_MAX);
     Image<std::uint8_t> flat(pictures[0].size, 4);
     for (std::size_t at = 0; at < flat.values.size(); at += 4) {
         Vec4f sum{1, 1, 1, 1};
@@ -40,10 +39,8 @@ Image<std::uint8_t> flatten_layers(std::span<const Layer> layers, std::span<cons
             }
             sum = blended(sum, color, layer.multiplies);
         }
-        for (int channel = 0; channel < 3; ++channel) {
-            const auto code = std::ranges::lower_bound(linear, sum.xyz()[channel]) - linear.begin();
-            flat.values[at + channel] = static_cast<std::uint8_t>(std::min<std::ptrdiff_t>(code, UINT8_MAX));
-        }
+        for (int channel = 0; channel < 3; ++channel)
+            flat.values[at + channel] = static_cast<std::uint8_t>(srgb_level(sum.xyz()[channel]));
         flat.values[at + 3] = UINT8_MAX;
     }
     return flat;

@@ -6,8 +6,8 @@
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/unicode.hpp"
+#include "formats/local_positions.hpp"
 #include "formats/read.hpp"
-#include "formats/single_mesh.hpp"
 #include "formats/text.hpp"
 #include "formats/three_mf/paint.hpp"
 

@@ -6,9 +6,9 @@
 
 #include "base/fail.hpp"
 #include "base/large_vectors.hpp"
-#include "formats/classic_material.hpp"
 #include "formats/text.hpp"
 #include "formats/text_scanner.hpp"
+#include "formats/uv.hpp"
 #include "math/srgb.hpp"
 
 namespace tondo::three_mf {
@@ -28,7 +28,8 @@ public:
 private:
     void read_element(std::string_view name, std::string_view parent) {
         if (name == "triangle" && parent == "triangles") return read_triangle();
-        if (name == "vertex" && parent == "vertices") {
+        // A stack of slices has vertices too.
+        if (name == "vertex" && parent == "vertices" && object_ != nullptr) {
             return object().vertices.add(Vec3d{xml_.number("x"), xml_.number("y"), xml_.number("z")});
         }
         if (parent == "resources") return read_resource(name);

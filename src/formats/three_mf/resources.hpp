@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "formats/index_lists.hpp"
-#include "formats/single_mesh.hpp"
+#include "formats/local_positions.hpp"
 #include "formats/xml_scanner.hpp"
 #include "tondo/scene.hpp"
 
