@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "tondo/error.hpp"
+#include "tondo/settings.hpp"
 
 namespace tondo::cli {
 namespace {
@@ -27,7 +28,7 @@ sys.exit(main(sys.argv[1:])))";
     pointers.reserve(arguments.size() + 1);
     for (std::string& argument : arguments) pointers.push_back(argument.data());
     pointers.push_back(nullptr);
-    alarm(0);  // The timer of --timeout would outlive its handler. The other program sets its own.
+    alarm(0);  // The timer of --timeout would outlive its handler. The cluster keeps its own deadline.
     execvp(pointers[0], pointers.data());
     throw Error(need + ", but " + arguments[0] + " cannot be run: " + std::generic_category().message(errno));
 }
@@ -35,8 +36,7 @@ sys.exit(main(sys.argv[1:])))";
 }  // namespace
 
 bool wants_cluster(const std::vector<Setting>& settings, bool is_batch) {
-    Options options;
-    configure(options, settings);
+    const Options options = options_named(settings, {"cluster", "scheduler", "workers"});
     return options.cluster || !options.scheduler.empty() || (options.workers && !is_batch);
 }
 

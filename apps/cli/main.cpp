@@ -16,6 +16,7 @@
 #include "tondo/info.hpp"
 #include "tondo/load.hpp"
 #include "tondo/render_job.hpp"
+#include "tondo/settings.hpp"
 #include "tondo/text.hpp"
 
 namespace {
@@ -32,12 +33,7 @@ void print(const std::string& answer) {
 
 /// Before anything is read, since a pipe may never end.
 void start_deadline(const tondo::cli::RenderCommand& command) {
-    for (const tondo::Setting& setting : command.settings) {
-        if (setting.name != "timeout") continue;
-        tondo::Options options;
-        configure(options, {&setting, 1});
-        tondo::cli::set_deadline(options.timeout);
-    }
+    tondo::cli::set_deadline(tondo::options_named(command.settings, {"timeout"}).timeout);
 }
 
 [[noreturn]] ExitStatus run(const tondo::cli::RenderCommand& command) {

@@ -44,6 +44,7 @@ Subject::Subject(const std::vector<fs::path>& inputs, std::span<const Setting> s
 Options Subject::raster_options(const Request& request) const {
     Options chosen = options();
     chosen.mode = Mode::raster;
+    chosen.device = Device::cpu;
     chosen.lpe.clear();
     chosen.aperture = 0;
     chosen.size = request.size;
@@ -74,7 +75,6 @@ Frame Subject::rasterize(const Request& request) {
 
 std::vector<std::optional<int>> Subject::refinements() const {
     if (asks_for_rays(options()) && options().mode != Mode::path) return {options().spp};
-    constexpr int default_samples = 1024;
     const int most = options().spp.value_or(default_samples);
     // Each starts afresh, so that it is what `tondo render` gives. Together they take a third longer than the last.
     std::vector<std::optional<int>> steps;

@@ -8,6 +8,9 @@
 namespace tondo::viewer {
 
 /// What a picture is to show.
+/// Of a path-traced picture, without `--spp`.
+inline constexpr int default_samples = 1024;
+
 struct Request {
     Camera camera;
     Size size;

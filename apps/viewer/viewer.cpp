@@ -156,7 +156,12 @@ void Viewer::show_new_picture() {
 
 void Viewer::print_flags() const {
     std::string flags = orbit_.flags();
-    for (const Setting& setting : settings_of(shown_options())) flags += " --" + setting.name + ' ' + setting.value;
+    Options shown = shown_options();
+    if (shown.mode == Mode::path) shown.spp = options_.spp.value_or(default_samples);
+    for (const Setting& setting : settings_of(shown)) flags += " --" + setting.name + ' ' + setting.value;
+    // Defaults are left out, but for those that a scene file may have changed.
+    if (shown.mode == Mode::raster && options_.mode != Mode::raster) flags += " --mode raster";
+    if (shown.pass == Options().pass && options_.pass != shown.pass) flags += " --pass color";
     std::puts(flags.c_str());
     std::fflush(stdout);
 }

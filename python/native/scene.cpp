@@ -80,18 +80,10 @@ void def_list(nb::class_<Scene>& type, const std::string& name, std::vector<Entr
     type.def_prop_ro((name + "_count").c_str(), [=](const Scene& self) { return (self.*list).size(); });
 }
 
-/// The node, and then all that are below it.
-std::vector<int> subtree_of(const Scene& scene, int root) {
-    std::multimap<int, int> children;
-    for (int node = 0; node < std::ssize(scene.nodes); ++node) {
-        if (scene.nodes[node].parent != none) children.emplace(scene.nodes[node].parent, node);
-    }
-    std::vector<int> nodes{root};
-    for (std::size_t next = 0; next < nodes.size(); ++next) {
-        const auto [first, last] = children.equal_range(nodes[next]);
-        for (auto child = first; child != last; ++child) nodes.push_back(child->second);
-    }
-    return nodes;
+std::vector<int> parents_of(const Scene& scene) {
+    std::vector<int> parents(scene.nodes.size());
+    std::ranges::transform(scene.nodes, parents.begin(), &Node::parent);
+    return parents;
 }
 
 /// Makes the ids that nodes have now their own, so that they stay when others come and go. Gives the greatest.
@@ -170,7 +162,8 @@ void bind_scene(nb::module_& module) {
         .def("copy_image", [](const Scene& self, std::size_t index) { return self.images.at(index); })
         .def("add_model", [](Scene& self, Scene& model) { return add_model(self, std::move(model)); })
         .def("world_from_node", &world_from_node)
-        .def("subtree", &subtree_of)
+        .def("parents", &parents_of)
+        .def_prop_ro("has_rigs", [](const Scene& self) { return !self.animations.empty() || !self.skins.empty(); })
         .def("is_rigged", &is_rigged)
         .def("pin_ids", &pin_ids)
         .def("clear_unused", &clear_unused)

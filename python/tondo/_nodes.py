@@ -29,8 +29,12 @@ class Node:
         return self._store.native.node(self._index)
 
     def _subtree(self) -> list[int]:
+        """Its index, and then those of all that are below it."""
         self._native()
-        return self._store.native.subtree(self._index)
+        indices = [self._index]
+        for index in indices:
+            indices += self._store.children_of(index)
+        return indices
 
     def _contents(self) -> tuple[int, int]:
         """The indices of its mesh and its light."""
@@ -73,8 +77,8 @@ class Node:
     @property
     def children(self) -> list[Node]:
         with self._store.lock:
-            below = self._subtree()
-            return [Node(self._store, i) for i in below if self._store.native.node(i).parent == self._index]
+            self._native()
+            return [Node(self._store, index) for index in self._store.children_of(self._index)]
 
     @property
     def pose(self) -> NDArray[np.float64]:

@@ -121,7 +121,10 @@ class Renderer:
     def masks(self, camera: Camera | None = None, ids: Iterable[int] | None = None) -> dict[int, Masks]:
         """The visible and the whole mask of each object, or of those with these `ids`, by `Node.id`."""
         with self._lock:
-            native = self._ready(self._options_with({"passes": "id", "lpe": None}))
+            given = self._scene._options.spelt() | self._values
+            # Shaders refuse to go without the colour.
+            passes = "color,id" if given.keys() & {"vertex", "geometry", "fragment", "post"} else "id"
+            native = self._ready(self._options_with({"passes": passes, "lpe": None}))
             view = native.cameras()[0] if camera is None else _native_of(camera)
             seen = Frame(native.render(view), self._in_force).id
             wanted = native.object_names() if ids is None else ids

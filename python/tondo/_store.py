@@ -55,6 +55,7 @@ class Store:
         self.hidden: dict[int, tuple[int, int]] = {}
         """The mesh and the light of each node that is not shown."""
         self.last_id = native.pin_ids()
+        self._children: dict[int, list[int]] | None = None
 
         self.revision = 0
         self._mesh_revisions: dict[int, int] = {}
@@ -77,11 +78,19 @@ class Store:
     def touch_mesh(self, index: int) -> None:
         self._mesh_revisions[index] = self.touch()
 
+    def children_of(self, index: int) -> list[int]:
+        if self._children is None:
+            self._children = {}
+            for child, parent in enumerate(self.native.parents()):
+                self._children.setdefault(parent, []).append(child)
+        return self._children.get(index, [])
+
     def add_node(self, node: _core.Node) -> int:
         if node.mesh != NONE:
             node.id = self.last_id = self.last_id + 1
         index = self.nodes.take(self.native.node_count)
         self.removed.discard(index)
+        self._children = None
         self.native.set_node(index, node)
         self.touch()
         return index
@@ -94,9 +103,13 @@ class Store:
 
     def add_model(self, model: _core.Scene) -> int:
         """Empties `model`, and gives the index of its root."""
+        has_rigs = model.has_rigs
         root = self.native.add_model(model)
+        self._children = None
         self.last_id = max(self.last_id, self.native.pin_ids())
-        self._materials_revision = self._animations_revision = self.touch()
+        self._materials_revision = self.touch()
+        if has_rigs:
+            self._animations_revision = self.revision
         return root
 
     def remove_nodes(self, indices: list[int]) -> None:
@@ -105,6 +118,7 @@ class Store:
             self.hidden.pop(index, None)
             self.native.set_node(index, _core.Node())
         self.removed.update(indices)
+        self._children = None
         # An animation or a skin would take hold of the index's next node.
         self.nodes.release([index for index in indices if not self.native.is_rigged(index)])
         self.free_unused()

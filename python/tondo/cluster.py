@@ -46,6 +46,8 @@ dask: Any = distributed
 SHARES_A_WORKER = 4
 """More than one, so that workers end together, and one that dies loses little."""
 
+_CREW_OPTIONS = {"timeout", "scheduler", "workers", "threads"}
+
 
 @dataclass(frozen=True)
 class _Order:
@@ -75,13 +77,15 @@ class _Order:
 _jobs: dict[tuple[str, int], _core.RenderJob] = {}
 
 
-def _write_pictures(order: _Order, pictures: range) -> None:
+def _write_pictures(order: _Order, pictures: range) -> list[str]:
+    """Gives the job's warnings so far."""
     for picture in pictures:
         order.job().write(picture, order.job().render(picture))
+    return order.job().warnings
 
 
-def _render_pictures(order: _Order, pictures: range) -> list[dict[str, Any]]:
-    return [state_of(order.job().render(picture)) for picture in pictures]
+def _render_pictures(order: _Order, pictures: range) -> tuple[list[dict[str, Any]], list[str]]:
+    return [state_of(order.job().render(picture)) for picture in pictures], order.job().warnings
 
 
 def _sample_share(order: _Order, picture: int, index: int, count: int) -> list[NDArray[np.float32]]:
@@ -131,7 +135,7 @@ class _Crew:
 @contextmanager
 def _crew(client: Any, values: _options.Spelt, on_progress: Callable[[float], None] | None) -> Iterator[_Crew]:
     """For a local cluster it also sets the threads of each worker in `values`, unless they are given."""
-    options = _options.configured(_core.Options(), values)
+    options = _options.configured(_core.Options(), {name: values[name] for name in values.keys() & _CREW_OPTIONS})
     deadline = None if options.timeout is None else time.monotonic() + options.timeout
     with ExitStack() as stack:
         if client is None and options.scheduler:
@@ -172,7 +176,9 @@ def local_cluster(workers: int) -> Any:
         )
 
 
-def _share_out(job: _core.RenderJob, order: _Order, crew: _Crew) -> None:
+def _share_out(job: _core.RenderJob, order: _Order, crew: _Crew) -> list[str]:
+    """Gives the first warnings that a worker adds to those of loading."""
+    warnings: list[str] = []
     pictures = job.picture_count()
     count = min(job.most_shares(), SHARES_A_WORKER * crew.size // pictures)
     if count > 1:
@@ -186,12 +192,16 @@ def _share_out(job: _core.RenderJob, order: _Order, crew: _Crew) -> None:
     elif job.writes_in_order:
         runs = _runs(pictures, crew.size, longest=4)
         for index, future in crew.results(_render_pictures, [(order, run) for run in runs], in_order=True):
-            for picture, state in zip(runs[index], future.result(), strict=True):
+            states, warned = future.result()
+            warnings = warnings or warned[len(job.warnings) :]
+            for picture, state in zip(runs[index], states, strict=True):
                 job.write(picture, frame_from(state))
     else:
         runs = _runs(pictures, crew.size, longest=32)
         for _, future in crew.results(_write_pictures, [(order, run) for run in runs], in_order=False):
-            future.result()
+            warned = future.result()
+            warnings = warnings or warned[len(job.warnings) :]
+    return warnings
 
 
 def _runs(pictures: int, workers: int, longest: int) -> list[range]:
@@ -218,13 +228,15 @@ def _render(
     with _crew(client, values, on_progress) as crew:
         order = _Order(inputs, values | {"output": job.output})
         try:
-            _share_out(job, order, crew)
+            warnings = _share_out(job, order, crew)
         except dask.KilledWorker as error:
             raise _core.Error(f"every worker that tried a picture died: {error}") from None
         finally:
             with suppress(OSError):
                 crew.client.run(order.forget, on_error="ignore")
     job.finish()
+    for warning in warnings:
+        report(warning)
     report_on(job, values, report)
     return job
 

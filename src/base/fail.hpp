@@ -21,13 +21,13 @@ template <class Kind = Error, class... Arguments>
     throw Kind(formatted(message, std::forward<Arguments>(arguments)...));
 }
 
-/// Runs `work`, and puts "`place`: " before the message of any `Error` that it throws.
-template <class Work>
+/// Runs `work`, and puts "`place`: " before the message of any `Error`, or the given kind of one, that it throws.
+template <class Kind = Error, class Work>
 decltype(auto) within(std::string_view place, Work&& work) {
     try {
         return std::forward<Work>(work)();
-    } catch (const Error& error) {
-        fail("{}: {}", place, error.what());
+    } catch (const Kind& error) {
+        fail<Kind>("{}: {}", place, error.what());
     }
 }
 

@@ -23,8 +23,8 @@ namespace fs = std::filesystem;
 }
 
 /// For "-", a copy of the `standard` descriptor.
-int open_path(const fs::path& path, int flags, int standard) {
-    return path == "-" ? ::fcntl(standard, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), flags | O_CLOEXEC);
+Descriptor open_path(const fs::path& path, int flags, int standard) {
+    return Descriptor(path == "-" ? ::fcntl(standard, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), flags | O_CLOEXEC));
 }
 
 /// Where `path` leads, whether or not anything is there yet.
@@ -40,28 +40,10 @@ fs::path follow_links(const fs::path& path) {
     fail_on(path, "write", ELOOP);
 }
 
-std::string path_of_descriptor(int descriptor) { return formatted("/proc/self/fd/{}", descriptor); }
-
-class InputDescriptor {
-public:
-    explicit InputDescriptor(const fs::path& path) : number_(open_path(path, O_RDONLY, STDIN_FILENO)) {}
-    InputDescriptor(const InputDescriptor&) = delete;
-    InputDescriptor& operator=(const InputDescriptor&) = delete;
-    ~InputDescriptor() {
-        if (is_open()) ::close(number_);
-    }
-
-    bool is_open() const { return number_ >= 0; }
-    int number() const { return number_; }
-
-private:
-    int number_;
-};
-
 }  // namespace
 
 SharedBytes read_file(const fs::path& path) {
-    const InputDescriptor file(path);
+    const Descriptor file = open_path(path, O_RDONLY, STDIN_FILENO);
     struct stat status{};
     if (!file.is_open() || ::fstat(file.number(), &status) != 0) fail_on(path, "read");
 
@@ -83,7 +65,7 @@ SharedBytes map_file(const fs::path& path) {
     constexpr std::uintmax_t large = 16 << 20;
     std::error_code not_regular;
     if (path == "-" || fs::file_size(path, not_regular) < large || not_regular) return read_file(path);
-    const InputDescriptor file(path);
+    const Descriptor file = open_path(path, O_RDONLY, STDIN_FILENO);
     struct stat status{};
     if (!file.is_open() || ::fstat(file.number(), &status) != 0) fail_on(path, "read");
     const auto size = static_cast<std::size_t>(status.st_size);
@@ -96,16 +78,15 @@ SharedBytes map_file(const fs::path& path) {
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     std::error_code missing;
     if (path_ == "-" || fs::is_other(path_, missing)) {
-        descriptor_ = open_path(path_, O_WRONLY, STDOUT_FILENO);
+        file_ = open_path(path_, O_WRONLY, STDOUT_FILENO);
     } else {
         open_beside_target();
     }
     if (path_ == "-") path_ = "standard output";
-    if (descriptor_ < 0) fail_on(path_, "write");
+    if (!file_.is_open()) fail_on(path_, "write");
 }
 
 OutputFile::~OutputFile() {
-    if (descriptor_ >= 0) ::close(descriptor_);
     if (!partial_.empty()) ::unlink(partial_.c_str());
 }
 
@@ -120,24 +101,23 @@ void OutputFile::open_beside_target() {
     fs::create_directories(target_.parent_path(), problem);
     if (problem) fail_on(path_, "write", problem.value());
 
-    descriptor_ = ::open(target_.parent_path().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
-    is_unnamed_ = descriptor_ >= 0 && ::access(path_of_descriptor(descriptor_).c_str(), F_OK) == 0;
+    file_ = Descriptor(::open(target_.parent_path().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
+    is_unnamed_ = file_.is_open() && ::access(file_.path().c_str(), F_OK) == 0;
     if (!is_unnamed_) {
-        if (descriptor_ >= 0) ::close(descriptor_);
         choose_partial_name();
-        descriptor_ = ::open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        file_ = Descriptor(::open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     }
     struct stat earlier{};
-    if (descriptor_ >= 0 && ::stat(target_.c_str(), &earlier) == 0) ::fchmod(descriptor_, earlier.st_mode & 0777);
+    if (file_.is_open() && ::stat(target_.c_str(), &earlier) == 0) ::fchmod(file_.number(), earlier.st_mode & 0777);
 }
 
 void OutputFile::write(std::span<const std::uint8_t> bytes) {
     // Only a hint: ext4 takes a large write a quarter sooner into blocks that it has set aside.
     constexpr std::size_t large = 4 << 20;
     if (!target_.empty() && bytes.size() >= large)
-        ::fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, ::lseek(descriptor_, 0, SEEK_CUR), std::ssize(bytes));
+        ::fallocate(file_.number(), FALLOC_FL_KEEP_SIZE, ::lseek(file_.number(), 0, SEEK_CUR), std::ssize(bytes));
     while (!bytes.empty()) {
-        const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+        const ssize_t written = ::write(file_.number(), bytes.data(), bytes.size());
         if (written < 0 && errno != EINTR) fail_on(path_, "write");
         bytes = bytes.subspan(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
     }
@@ -145,8 +125,7 @@ void OutputFile::write(std::span<const std::uint8_t> bytes) {
 
 void OutputFile::commit() {
     const auto link_as = [&](const fs::path& name) {
-        return ::linkat(AT_FDCWD, path_of_descriptor(descriptor_).c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) ==
-               0;
+        return ::linkat(AT_FDCWD, file_.path().c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
     };
     // A link cannot replace an earlier file, as a renaming can.
     if (is_unnamed_ && !link_as(target_)) {
@@ -154,7 +133,7 @@ void OutputFile::commit() {
         if (!link_as(partial_)) fail_on(path_, "write");
     }
     // Network file systems report a full disk only on closing.
-    if (::close(std::exchange(descriptor_, -1)) != 0) fail_on(path_, "write");
+    if (!file_.close()) fail_on(path_, "write");
     if (!partial_.empty() && ::rename(partial_.c_str(), target_.c_str()) != 0) fail_on(path_, "write");
     partial_.clear();
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/descriptor.hpp"
 #include "tondo/memory.hpp"
 
 namespace tondo {
@@ -37,7 +38,7 @@ private:
     std::filesystem::path target_;
     std::filesystem::path partial_;  ///< Empty if there is none to rename or remove.
     bool is_unnamed_ = false;
-    int descriptor_ = -1;
+    Descriptor file_;
 };
 
 /// The absolute path that writing to `path` would fill, through any symbolic links.

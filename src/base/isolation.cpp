@@ -1,5 +1,7 @@
 #include "base/isolation.hpp"
 
+#include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -14,6 +16,7 @@
 #include <system_error>
 #include <thread>
 #include <utility>
+#include <vector>
 
 #include "base/fail.hpp"
 
@@ -53,18 +56,16 @@ void limit_memory(std::uint64_t bytes) {
 Isolated::Isolated(const std::function<std::string()>& work, const ProcessLimits& limits)
     : time_limit_(limits.seconds), result_(memfd_create("result", MFD_CLOEXEC)) {
     const pid_t parent = getpid();
-    child_ = result_ < 0 ? -1 : fork();
-    if (child_ == 0) be_child(work, limits.bytes, parent, result_);
-    if (child_ > 0) return;
-    const std::string cause = std::generic_category().message(errno);
-    if (result_ >= 0) close(result_);
-    fail("cannot start a worker process: {}", cause);
+    std::array ends{-1, -1};
+    const bool is_ready = result_.is_open() && pipe2(ends.data(), O_CLOEXEC) == 0;
+    lifeline_ = Descriptor(ends[0]);
+    const Descriptor childs_end(ends[1]);
+    child_ = is_ready ? fork() : -1;
+    if (child_ == 0) be_child(work, limits.bytes, parent, result_.number());
+    if (child_ < 0) fail("cannot start a worker process: {}", std::generic_category().message(errno));
 }
 
-Isolated::~Isolated() {
-    end();
-    close(result_);
-}
+Isolated::~Isolated() { end(); }
 
 void Isolated::end() {
     if (child_ == 0) return;
@@ -75,8 +76,8 @@ void Isolated::end() {
 }
 
 std::string Isolated::read_result() const {
-    std::string text(static_cast<std::size_t>(std::max<off_t>(lseek(result_, 0, SEEK_END), 0)), '\0');
-    text.resize(static_cast<std::size_t>(std::max<ssize_t>(pread(result_, text.data(), text.size(), 0), 0)));
+    std::string text(static_cast<std::size_t>(std::max<off_t>(lseek(result_.number(), 0, SEEK_END), 0)), '\0');
+    text.resize(static_cast<std::size_t>(std::max<ssize_t>(pread(result_.number(), text.data(), text.size(), 0), 0)));
     return text;
 }
 
@@ -97,10 +98,19 @@ std::optional<Isolated::Outcome> Isolated::poll() {
     return Outcome{Ending::crashed, formatted("its process ended with status {}", WEXITSTATUS(status))};
 }
 
+void Isolated::wait_for_any(std::span<const Isolated* const> processes) {
+    constexpr int longest_milliseconds = 50;
+    std::vector<pollfd> watched;
+    for (const Isolated* const process : processes) watched.push_back({.fd = process->lifeline_.number()});
+    // A process closes its files a moment before it can be waited for.
+    if (::poll(watched.data(), watched.size(), longest_milliseconds) > 0)
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+}
+
 Isolated::Outcome Isolated::wait() {
     while (true) {
         if (std::optional<Outcome> outcome = poll()) return std::move(*outcome);
-        std::this_thread::sleep_for(std::chrono::microseconds(500));
+        wait_for_any(std::array{&std::as_const(*this)});
     }
 }
 

@@ -8,7 +8,10 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
+
+#include "base/descriptor.hpp"
 
 namespace tondo {
 
@@ -33,6 +36,8 @@ public:
 
     /// None while the work goes on. It does not wait, and is not called again once it has given an outcome.
     std::optional<Outcome> poll();
+    /// Sleeps until one of them is ending, or it is time to look at the limits again.
+    static void wait_for_any(std::span<const Isolated* const> processes);
     /// Polls until there is an outcome.
     Outcome wait();
     double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
@@ -44,7 +49,8 @@ private:
 
     double time_limit_;
     Clock::time_point start_ = Clock::now();
-    int result_;  ///< A file in memory, so that the child never waits for a reader.
+    Descriptor result_;    ///< A file in memory, so that the child never waits for a reader.
+    Descriptor lifeline_;  ///< A pipe that closes when the child ends.
     pid_t child_ = 0;
 };
 

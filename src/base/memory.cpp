@@ -8,6 +8,7 @@
 #include <mutex>
 #include <span>
 
+#include "base/integers.hpp"
 #include "base/spare_memory.hpp"
 
 namespace tondo {
@@ -22,8 +23,6 @@ constexpr std::size_t smallest_mapping = SIZE_MAX;
 #else
 constexpr std::size_t smallest_mapping = huge_page;
 #endif
-
-std::size_t round_up(std::size_t value, std::size_t step) { return (value + step - 1) / step * step; }
 
 /// A multiple of every page size in use.
 std::size_t mapped_size(std::size_t bytes) { return round_up(bytes, std::size_t{64} << 10); }

@@ -8,22 +8,6 @@
 namespace tondo {
 namespace {
 
-/// Takes the first letter off UTF-8 text. A byte that is not part of any is taken to be Latin-1.
-char32_t take_letter(std::string_view& text) {
-    const auto byte = [&](std::size_t at) { return static_cast<std::uint8_t>(text[at]); };
-    const auto size = static_cast<std::size_t>(std::countl_one(byte(0)));
-    bool is_sequence = size >= 2 && size <= 4 && size <= text.size();
-    char32_t letter = byte(0) & (0x7F >> size);
-    for (std::size_t at = 1; at < size && is_sequence; ++at) {
-        is_sequence = (byte(at) & 0xC0) == 0x80;
-        letter = letter << 6 | (byte(at) & 0x3F);
-    }
-    is_sequence &= letter >= 0x80 && letter <= 0x10FFFF && (letter < 0xD800 || letter > 0xDFFF);
-    if (!is_sequence) letter = byte(0);
-    text.remove_prefix(is_sequence ? size : 1);
-    return letter;
-}
-
 std::u32string letters_of(std::string_view text) {
     std::u32string letters;
     while (!text.empty()) letters += take_letter(text);
@@ -44,6 +28,21 @@ char32_t folded_letter(char32_t letter) {
 }
 
 }  // namespace
+
+char32_t take_letter(std::string_view& text) {
+    const auto byte = [&](std::size_t at) { return static_cast<std::uint8_t>(text[at]); };
+    const auto size = static_cast<std::size_t>(std::countl_one(byte(0)));
+    bool is_sequence = size >= 2 && size <= 4 && size <= text.size();
+    char32_t letter = byte(0) & (0x7F >> size);
+    for (std::size_t at = 1; at < size && is_sequence; ++at) {
+        is_sequence = (byte(at) & 0xC0) == 0x80;
+        letter = letter << 6 | (byte(at) & 0x3F);
+    }
+    is_sequence &= letter >= 0x80 && letter <= 0x10FFFF && (letter < 0xD800 || letter > 0xDFFF);
+    if (!is_sequence) letter = byte(0);
+    text.remove_prefix(is_sequence ? size : 1);
+    return letter;
+}
 
 void append_utf8(char32_t letter, std::string& text) {
     if (letter < 0x80) return text.push_back(static_cast<char>(letter));

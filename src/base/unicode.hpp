@@ -8,6 +8,9 @@
 
 namespace tondo {
 
+/// Takes the first letter off UTF-8 text. A byte that is not part of any is taken to be Latin-1.
+char32_t take_letter(std::string_view& text);
+
 void append_utf8(char32_t letter, std::string& text);
 
 /// `file` as it is, unless it is UTF-16 text with a byte-order mark, as Windows programs save it.

@@ -6,11 +6,6 @@
 namespace tondo::glsl {
 namespace {
 
-template <Lane Float>
-constexpr int lanes_in = std::same_as<Float, float>    ? 1
-                         : std::same_as<Float, Floats> ? lane_count
-                                                       : twin_lane_count;
-
 constexpr const char* prologue = "vec3 base_color; float roughness, metallic; vec2 uv;";
 
 /// The block is a `ReflectanceInputs`, slot for slot.
@@ -28,25 +23,19 @@ void main() {
 
 }  // namespace
 
-template <Lane Float>
-ReflectanceFunction<Float>::ReflectanceFunction(const ShaderSource& source)
-    : shader_(compile({source, Stage::fragment, lanes_in<Float>, prologue, epilogue})),
+ReflectanceFunction::ReflectanceFunction(const ShaderSource& source)
+    : shader_(compile({source, Stage::fragment, twin_lane_count, prologue, epilogue})),
       uniforms_(shader_->initial_uniforms) {
-    if (shader_->input_slots * sizeof(Float) != sizeof(ReflectanceInputs<Float>) || shader_->outputs.size() != 1 ||
-        shader_->sampler_count > 0 || shader_->uses_derivatives || shader_->discards) {
+    if (shader_->input_slots * sizeof(TwinFloats) != sizeof(ReflectanceInputs<TwinFloats>) ||
+        shader_->outputs.size() != 1 || shader_->sampler_count > 0 || shader_->uses_derivatives || shader_->discards) {
         fail("{}: a reflectance function cannot have inputs, outputs, samplers, derivatives or discard", source.name);
     }
 }
 
-template <Lane Float>
-bool ReflectanceFunction<Float>::set_uniform(std::string_view name, std::span<const double> numbers) {
+bool ReflectanceFunction::set_uniform(std::string_view name, std::span<const double> numbers) {
     const UniformPlace place = find_uniform(*shader_, name);
     if (place.port != nullptr) within(shader_->name, [&] { write_uniform(place, numbers, uniforms_); });
     return place.port != nullptr;
 }
-
-template class ReflectanceFunction<float>;
-template class ReflectanceFunction<Floats>;
-template class ReflectanceFunction<TwinFloats>;
 
 }  // namespace tondo::glsl

@@ -11,8 +11,7 @@
 
 namespace tondo::glsl {
 
-/// Compiled for one lane type. It may be called from many threads at once, and copies share the code.
-template <Lane Float>
+/// It may be called from many threads at once, and copies share the code.
 class ReflectanceFunction {
 public:
     /// Throws `Error` if the source does not compile, or reads textures or derivatives.
@@ -22,8 +21,8 @@ public:
     bool set_uniform(std::string_view name, std::span<const double> numbers);
 
     /// Only the lanes whose bits are set need sound values. Throws `Error` if the function does not end.
-    Vec3<Float> operator()(const ReflectanceInputs<Float>& point, LaneBits lanes = ~LaneBits{0}) const {
-        Vec3<Float> value{0, 0, 0};
+    Vec3<TwinFloats> operator()(const ReflectanceInputs<TwinFloats>& point, LaneBits lanes = ~LaneBits{0}) const {
+        Vec3<TwinFloats> value{0, 0, 0};
         run(*shader_, uniforms_.data(), &point, &value, {&lanes, 1}, nullptr);
         return value;
     }
@@ -32,9 +31,5 @@ private:
     std::shared_ptr<const Shader> shader_;
     std::vector<std::int32_t> uniforms_;
 };
-
-extern template class ReflectanceFunction<float>;
-extern template class ReflectanceFunction<Floats>;
-extern template class ReflectanceFunction<TwinFloats>;
 
 }  // namespace tondo::glsl

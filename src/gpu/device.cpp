@@ -1,6 +1,7 @@
 #include "gpu/device.hpp"
 
 #include "base/fail.hpp"
+#include "base/integers.hpp"
 #include "base/shared_library.hpp"
 
 namespace tondo::gpu {
@@ -64,7 +65,7 @@ void Card::run(Stage stage, Launch& launch, std::size_t count, std::int32_t* scr
 void* Arena::take(std::size_t bytes) {
     constexpr std::size_t alignment = 256;
     constexpr std::size_t chunk = std::size_t{2} << 20;
-    bytes = (bytes + alignment - 1) / alignment * alignment;
+    bytes = round_up(bytes, alignment);
     if (bytes > left_.size()) {
         void* const memory = chunks_.emplace_back(Card::shared().allocate(std::max(bytes, chunk))).get();
         if (bytes >= chunk) return memory;

@@ -45,9 +45,9 @@ struct Planes {
 };
 
 /// The planes of a queue of paths.
-enum PathPlane : std::uint8_t { path_start = 0, path_hit = 6, path_media = 7, path_color = 8, path_planes = 9 };
+enum PathPlane : std::uint8_t { path_occasion = 2, path_hit = 6, path_media = 7, path_color = 8, path_planes = 9 };
 /// Those of a queue of shadow rays.
-enum ShadowPlane : std::uint8_t { shadow_start = 0, shadow_end = 3, shadow_specular = 4, shadow_planes = 5 };
+enum ShadowPlane : std::uint8_t { shadow_light = 2, shadow_end = 3, shadow_specular = 4, shadow_planes = 5 };
 
 struct PathQueue {
     Planes planes;

@@ -13,16 +13,19 @@ struct Occasion {
     Sequence<float> sequence;
     float unused;
 };
+static_assert(offsetof(Ray<float>, time) == path_occasion * sizeof(Row));
+static_assert(sizeof(PathHead) == path_hit * sizeof(Row) && sizeof(ShadowRay) == shadow_end * sizeof(Row));
 
 /// `path` is the ray's index in `queue`.
 TONDO_KERNEL bool meets_visible(const Launch& launch, const Traversal& ray, const LeafPrimitive& triangle,
                                 const PathQueue& queue, int path, bool is_from_camera, Hit<float>& hit) {
     return ray.meets_visible(
-        launch.scene, triangle, is_from_camera, [&] { return queue.planes.read<Occasion>(path, 2).time; }, hit);
+        launch.scene, triangle, is_from_camera, [&] { return queue.planes.read<Occasion>(path, path_occasion).time; },
+        hit);
 }
 
 TONDO_KERNEL Ray<float> ray_of(const Launch& launch, const Vec3f& direction, int path) {
-    const auto occasion = launch.paths.planes.read<Occasion>(path, 2);
+    const auto occasion = launch.paths.planes.read<Occasion>(path, path_occasion);
     return {{}, 0, direction, endless, occasion.time, occasion.sequence};
 }
 
@@ -136,7 +139,7 @@ struct ShadowJob {
         for (int pane = 0; Reads == Reading::thin_glass && pane < pane_count; ++pane)
             factor = factor * dim_shadow(launch, ray.direction, path, memory.panes[pane]);
         const int plane = launch.light * shadow_planes;
-        const auto [light, slot] = launch.shadows.read<LightRow>(index, plane + 2);
+        const auto [light, slot] = launch.shadows.read<LightRow>(index, plane + shadow_light);
         if (Reads != Reading::nothing && launch.shadows.read<LightRow>(index, plane).tag < 0)
             factor = factor * mapped_emission(launch, ray.direction, path, index);
         if (launch.passes == 0) return add_light(launch, slot, 0, light * factor);

@@ -10,6 +10,9 @@
 namespace tondo::gpu {
 namespace {
 
+/// While it splits, Embree counts in the top bits.
+unsigned part_of(const RTCBuildPrimitive& primitive) { return primitive.geomID & ~0U >> 5; }
+
 constexpr int width = 8;
 constexpr int most_in_leaf = 3;
 /// For a node's 1.
@@ -90,7 +93,7 @@ LeafPrimitive primitive_of(std::span<const Part> parts, int index, int element) 
 /// Gives each side of a plane the box of what the triangle has there.
 void split_triangle(const RTCBuildPrimitive* given, unsigned axis_number, float place, RTCBounds* before,
                     RTCBounds* after, void* parts) {
-    const Part& part = static_cast<const Part*>(parts)[given->geomID & ~0U >> 5];
+    const Part& part = static_cast<const Part*>(parts)[part_of(*given)];
     const auto axis = static_cast<int>(axis_number);
     const Box whole = Box::of(*given);
     std::array<Box, 2> sides;
@@ -254,9 +257,7 @@ BuiltTree build_tree(std::span<const Part> parts, bool are_triangles, bool may_s
     arguments.createLeaf = [](RTCThreadLocalAllocator allocator, const RTCBuildPrimitive* given, std::size_t /*count*/,
                               void* /*parts*/) -> void* {
         Branch* const leaf = new_branch(allocator);
-        // While it splits, Embree counts in the top bits.
-        *leaf = {
-            .box = Box::of(*given), .part = as_signed(given->geomID & ~0U >> 5), .element = as_signed(given->primID)};
+        *leaf = {.box = Box::of(*given), .part = as_signed(part_of(*given)), .element = as_signed(given->primID)};
         leaf->costs.fill(leaf->box.half_area() * primitive_cost);
         return leaf;
     };

@@ -10,8 +10,8 @@ constexpr std::size_t least_paths = std::size_t{1} << 12;
 }  // namespace
 
 void Waves::prepare(Launch& launch, Features features, std::size_t wanted) {
-    const std::array shape{Launch::pass_plane + launch.passes, static_cast<int>(launch.scene.suns.size()) + 2,
-                           features.has(Feature::subsurface) ? 1 : 0};
+    const Shape shape{Launch::pass_plane + launch.passes, static_cast<int>(launch.scene.suns.size()) + 2,
+                      features.has(Feature::subsurface) ? 1 : 0};
     wanted = std::clamp(wanted, least_paths, most_paths);
     if (shape != shape_ || wanted > asked_for_) {
         const auto [slot_planes, lights, dives] = shape;
@@ -45,7 +45,7 @@ void Waves::prepare(Launch& launch, Features features, std::size_t wanted) {
 std::uint64_t Waves::run(Launch& launch, std::span<const int> blocks, int samples) {
     const Card& device = Card::shared();
     const auto run_stage = [&](Stage stage, std::size_t count) { device.run(stage, launch, count, scratch_); };
-    std::vector<std::int32_t> counts(first_shadow_count + shape_[1]);
+    std::vector<std::int32_t> counts(first_shadow_count + shape_.lights);
     const auto read_counts = [&] { device.copy(counts.data(), launch.counts, counts.size() * sizeof counts[0]); };
 
     device.copy(blocks_, blocks.data(), blocks.size_bytes());
@@ -67,7 +67,7 @@ std::uint64_t Waves::run(Launch& launch, std::span<const int> blocks, int sample
             run_stage(Stage::walk, counts[dive_count]);
             read_counts();
         }
-        for (launch.light = 0; launch.light < shape_[1]; ++launch.light) {
+        for (launch.light = 0; launch.light < shape_.lights; ++launch.light) {
             run_stage(Stage::connect, counts[first_shadow_count + launch.light]);
             rays += counts[first_shadow_count + launch.light];
         }

@@ -16,9 +16,15 @@ public:
     std::uint64_t run(Launch& launch, std::span<const int> blocks, int samples);
 
 private:
+    struct Shape {
+        int slot_planes, lights;
+        int dives;  ///< 1 if paths may, else 0.
+        bool operator==(const Shape&) const = default;
+    };
+
     Arena memory_;
     Launch queues_;
-    std::array<int, 3> shape_{};  ///< The planes of a slot, the lights, and whether paths dive.
+    Shape shape_{};
     std::size_t capacity_ = 0;
     std::size_t asked_for_ = 0;
 

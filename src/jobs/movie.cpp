@@ -18,8 +18,6 @@
 namespace tondo {
 namespace {
 
-std::string path_of(int descriptor) { return formatted("/proc/self/fd/{}", descriptor); }
-
 /// Returns the number of an error, or 0. The child has a process group of its own, so that Ctrl-C leaves it to finish.
 int spawn(std::string_view command, const std::array<int, 3>& streams, pid_t& child) {
     const std::vector<std::string_view> parts = split(command, " ");
@@ -42,29 +40,26 @@ int spawn(std::string_view command, const std::array<int, 3>& streams, pid_t& ch
 
 }  // namespace
 
-void Movie::Descriptor::close() {
-    if (number >= 0) ::close(std::exchange(number, -1));
-}
-
 Movie::Movie(std::filesystem::path path, Size size, double fps)
     : path_(std::move(path)),
       video_(memfd_create("video", MFD_CLOEXEC)),
       messages_(memfd_create("messages", MFD_CLOEXEC)) {
     // A socket, unlike a pipe, can be written without the risk of a signal.
     std::array<int, 2> ends{};
-    if (video_.number < 0 || messages_.number < 0 ||
+    if (!video_.is_open() || !messages_.is_open() ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
         fail("{}: cannot start ffmpeg: {}", path_.string(), std::strerror(errno));
     }
-    frames_.number = ends[0];
+    frames_ = Descriptor(ends[0]);
     const Descriptor input(ends[1]);
     // Players want even sides, 4:2:0 and a stated colour space.
     const std::string command = formatted(
         "ffmpeg -loglevel error -f rawvideo -pixel_format rgba -video_size {}x{} -framerate {} -i pipe:0 "
         "-vf scale=ceil(iw/2)*2:ceil(ih/2)*2:out_color_matrix=bt709:flags=accurate_rnd,format=yuv420p "
-        "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -crf 18 -movflags +faststart -f mp4 -y {}",
-        size.width, size.height, fps, path_of(STDOUT_FILENO));
-    if (const int error = spawn(command, {input.number, video_.number, messages_.number}, encoder_); error != 0) {
+        "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -crf 18 -movflags +faststart -f mp4 -y "
+        "/proc/self/fd/1",
+        size.width, size.height, fps);
+    if (const int error = spawn(command, {input.number(), video_.number(), messages_.number()}, encoder_); error != 0) {
         fail("{}: mp4 needs ffmpeg on the PATH: {}", path_.string(), std::strerror(error));
     }
 }
@@ -77,7 +72,7 @@ Movie::~Movie() {
 
 void Movie::write(std::span<const std::uint8_t> rgba) {
     while (!rgba.empty()) {
-        const ssize_t sent = send(frames_.number, rgba.data(), rgba.size(), MSG_NOSIGNAL);
+        const ssize_t sent = send(frames_.number(), rgba.data(), rgba.size(), MSG_NOSIGNAL);
         if (sent < 0 && errno == EINTR) continue;
         if (sent < 0) {
             finish_encoding();
@@ -95,12 +90,12 @@ void Movie::finish_encoding() {
     encoder_ = -1;
     if (status != 0)
         fail("{}: ffmpeg failed: {}", path_.string(),
-             join(split(as_text(read_file(path_of(messages_.number)).bytes), "\n"), " "));
+             join(split(as_text(read_file(messages_.path()).bytes), "\n"), " "));
 }
 
 void Movie::commit() {
     finish_encoding();
-    write_file(path_, read_file(path_of(video_.number)).bytes);
+    write_file(path_, read_file(video_.path()).bytes);
 }
 
 }  // namespace tondo

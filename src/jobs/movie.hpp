@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <span>
 
+#include "base/descriptor.hpp"
 #include "tondo/image.hpp"
 
 namespace tondo {
@@ -23,17 +24,6 @@ public:
     void commit();
 
 private:
-    /// Closes itself.
-    struct Descriptor {
-        int number = -1;
-
-        explicit Descriptor(int opened = -1) : number(opened) {}
-        Descriptor(const Descriptor&) = delete;
-        Descriptor& operator=(const Descriptor&) = delete;
-        ~Descriptor() { close(); }
-        void close();
-    };
-
     /// Ends the input, and waits. Throws `Error`, with what ffmpeg said, if it failed.
     void finish_encoding();
 

@@ -8,7 +8,7 @@
 namespace tondo {
 
 OutputTemplate::OutputTemplate(std::string_view pattern) {
-    try {
+    within<UsageError>(pattern, [&] {
         for (std::string_view rest = pattern; !rest.empty();) {
             std::size_t used = std::min(rest.find_first_of("{}"), rest.size());
             if (used > 0) {
@@ -24,9 +24,7 @@ OutputTemplate::OutputTemplate(std::string_view pattern) {
             }
             rest.remove_prefix(used);
         }
-    } catch (const UsageError& error) {
-        fail<UsageError>("--output {}: {}", pattern, error.what());
-    }
+    });
 }
 
 OutputTemplate::Piece OutputTemplate::parse_field(std::string_view inside) {

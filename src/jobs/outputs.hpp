@@ -38,6 +38,7 @@ public:
     /// Writes each pass. Frames come in order, and the views of each.
     void write(std::size_t moment, std::size_t view, const Frame& frame);
     /// After the last view.
+    void use_dither(Dither dither) { options_.dither = dither; }
     void finish();
 
     std::filesystem::path path_of(std::size_t moment, std::size_t view, const PassChoice& pass) const;

@@ -2,6 +2,7 @@
 #include "jobs/json_text.hpp"
 #include "render/values.hpp"
 #include "tondo/probe.hpp"
+#include "tondo/text.hpp"
 
 namespace tondo {
 namespace {
@@ -23,14 +24,12 @@ std::string matrix_name(const PointProbe& probe, std::size_t step) {
 template <class Value>
 std::optional<Value> parse_question(std::string_view flag, const std::string& text) {
     if (text.empty()) return std::nullopt;
-    try {
+    return within<UsageError>(flag, [&] {
         Value value{};
         parse(text, value);
         check(value, Range::coordinates());
         return value;
-    } catch (const UsageError& error) {
-        fail<UsageError>("{}: {}", flag, error.what());
-    }
+    });
 }
 
 }  // namespace
@@ -55,12 +54,11 @@ std::string to_text(const PixelProbe& probe) {
     text += formatted("{:>14}{:>14}{:>14}{:>14}  {:<7}{:>9}{:>6}  {}\n", "depth", "x", "y", "z", "side", "triangle",
                       "id", "object");
     for (const ProbeHit& hit : probe.hits) {
-        // Names are quoted as JSON, so that none can reach the terminal as a control sequence.
         text += formatted("{}{}  {:<7}{:>9}{:>6}  {}\n", in_columns({&hit.depth, 1}), in_columns(listed(hit.position)),
                           hit.is_culled  ? "culled"
                           : hit.is_front ? "front"
                                          : "back",
-                          hit.triangle, hit.id, json_string(hit.object));
+                          hit.triangle, hit.id, json_string(inert(hit.object)));
     }
     return text;
 }

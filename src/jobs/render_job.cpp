@@ -92,9 +92,9 @@ struct RenderJob::State {
         if (count) options.time = options.time.value_or(0);
         if (std::exchange(options.turntable, false)) options.orbit = count;
         if (outputs->format() == FileFormat::svg) options.mode = Mode::vector;
-        if (count > 1 && !options.dither) options.dither = Dither::ordered;
-        // A GIF finds one palette for all its frames.
-        if (outputs->format() == FileFormat::gif) options.palette.reset();
+        if (count > 1 && !options.dither) outputs->use_dither(options.dither.emplace(Dither::ordered));
+        // These reduce the colours as they are written, a GIF to one palette for all its frames.
+        if (outputs->format() == FileFormat::gif || outputs->format() == FileFormat::png) options.palette.reset();
 
         if (!options.save_mesh.empty()) mesh = world_mesh(loaded.scene, pose_scene(loaded.scene, options.time));
         // An animation may well begin with nothing in view.
@@ -173,7 +173,7 @@ struct RenderJob::State {
 
     /// When the pictures are rendered in order.
     void render_next(std::size_t picture) {
-        if (picture % shots->view_count() == 0) {
+        if (loaded.options.device == Device::cuda && picture % shots->view_count() == 0) {
             std::vector<Camera> coming(shots->view_count());
             for (std::size_t view = 0; view < coming.size(); ++view) coming[view] = go_to(picture + view);
             renderer->expect(coming);
@@ -275,8 +275,11 @@ void RenderJob::finish() {
 std::vector<fs::path> RenderJob::files_written() {
     const Outputs& outputs = *state_->outputs;
     std::set<fs::path> files{outputs.names_path(), outputs.mesh_path(), outputs.transforms_path()};
-    for (const ShotRecord& shot : state_->record_shots(picture_count())) {
-        for (const auto& [pass, file] : shot.files) files.insert(file);
+    const std::size_t count = picture_count();
+    const std::size_t views = state_->shots->view_count();
+    for (const PassChoice& pass : chosen_passes(options())) {
+        for (std::size_t picture = 0; picture < count; ++picture)
+            files.insert(outputs.path_of(picture / views, picture % views, pass));
     }
     files.erase(fs::path());
     return {files.begin(), files.end()};

@@ -188,6 +188,12 @@ TONDO_KERNEL void prefetch(const void* start, std::size_t bytes) {
     for (std::size_t at = 0; at < bytes; at += cache_line) __builtin_prefetch(static_cast<const char*>(start) + at);
 }
 
+/// The same for a tile's rows of `width` values, since the processor does not foresee the order of blocks.
+template <class T>
+TONDO_KERNEL void prefetch_rows(const T* corner, int width, int height, std::ptrdiff_t pitch) {
+    for (int y = 0; y < height; ++y) prefetch(corner + y * pitch, sizeof(T) * width);
+}
+
 /// Moves chosen lanes to the front of a vector, and back.
 class LaneSelection {
 public:

@@ -38,6 +38,12 @@ TONDO_KERNEL T largest(const Vec3<T>& v) {
     return max(max(v.x, v.y), v.z);
 }
 
+/// The first, of those that tie.
+template <std::floating_point T>
+int largest_axis(const Vec3<T>& v) {
+    return v.x >= v.y && v.x >= v.z ? 0 : v.y >= v.z ? 1 : 2;
+}
+
 template <class T>
 TONDO_KERNEL T smallest(const Vec3<T>& v) {
     return min(min(v.x, v.y), v.z);

@@ -17,11 +17,9 @@ TONDO_KERNEL Vec2<Ints> pixel_at(Ints place) {
             (place >> row_bits) << block_height_log2 | (place >> block_width_log2 & (block_height - 1))};
 }
 
-/// The processor does not foresee the order of blocks.
 void prefetch(const Surface& surface, Size size) {
     const int words = texel_words(surface.format);
-    for (int y = 0; y < size.height; ++y)
-        tondo::prefetch(surface.corner + std::ptrdiff_t{words} * y * surface.pitch, sizeof(float) * words * size.width);
+    prefetch_rows(surface.corner, words * size.width, size.height, std::ptrdiff_t{words} * surface.pitch);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "base/parallel.hpp"
 #include "math/color.hpp"
+#include "math/vectors.hpp"
 
 namespace tondo {
 namespace {
@@ -79,7 +80,7 @@ std::size_t split(std::span<Item> items) {
     Bounds centers;
     for (const Item& item : items) centers.add(item.bounds.center());
     const Vec3d size = centers.size();
-    const int axis = size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+    const int axis = largest_axis(size);
     if (size[axis] == 0) return items.size() / 2;
 
     constexpr int bin_count = 16;

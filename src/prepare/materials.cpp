@@ -9,7 +9,7 @@ namespace tondo {
 namespace {
 
 CustomReflectance compile_reflectance(const Material& material) {
-    glsl::ReflectanceFunction<TwinFloats> function(material.reflectance);
+    glsl::ReflectanceFunction function(material.reflectance);
     for (const auto& [name, numbers] : material.reflectance_uniforms) {
         if (!function.set_uniform(name, numbers))
             fail("{}: there is no uniform called '{}'", material.reflectance.name, name);
@@ -57,8 +57,10 @@ void Materials::lay_out(const Scene& scene, std::span<const int> used) {
         for (const std::vector<Map>& family : families_of(material)) add_lookups(scene, material, family, entry);
         entry.data = factors_of(material);
         entry.data.lookups = entry.lookups;
-        if (entry.data.features.has(Feature::custom))
+        if (entry.data.features.has(Feature::custom)) {
             entry.data.custom = &(entry.custom = compile_reflectance(material));
+            entry.data.custom_order = index;
+        }
         entry.alpha_image = material.base_color_texture.image;
     }
 }

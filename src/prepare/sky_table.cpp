@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "image/resample.hpp"
 #include "math/sequence.hpp"
+#include "math/vectors.hpp"
 
 namespace tondo {
 namespace {
@@ -49,7 +50,7 @@ void cut_beams(std::span<Beam> beams, int depth, std::vector<Beam>& cut) {
         return;
     }
     const Vec3f spread = squares - sum * (sum / luminance(total));
-    const int axis = spread.x >= max(spread.y, spread.z) ? 0 : spread.y >= spread.z ? 1 : 2;
+    const int axis = largest_axis(spread);
     std::ranges::stable_sort(beams, {}, [&](const Beam& beam) { return beam.direction[axis]; });
     std::size_t count = 1;
     for (float before = luminance(beams[0].irradiance);

@@ -88,10 +88,9 @@ public:
     }
 
 private:
-    /// The processor does not foresee the order of blocks.
     TONDO_KERNEL void prefetch(const Image<float>& image) const {
-        for (int y = 0; y < tile_.size.height; ++y)
-            tondo::prefetch(image.at(corner_.x, corner_.y + y), sizeof(float) * image.channels * tile_.size.width);
+        prefetch_rows(image.at(corner_.x, corner_.y), image.channels * tile_.size.width, tile_.size.height,
+                      std::ptrdiff_t{image.channels} * image.size.width);
     }
 
     TONDO_KERNEL Floats shadow_behind(int block) const {

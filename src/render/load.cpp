@@ -12,6 +12,7 @@
 #include "scene/merge.hpp"
 #include "scene/pose.hpp"
 #include "tondo/error.hpp"
+#include "tondo/settings.hpp"
 
 namespace tondo {
 namespace {
@@ -111,8 +112,7 @@ struct Loader::State {
 
 Loader::Loader(std::vector<fs::path> inputs, std::span<const Setting> settings) : state_(std::make_unique<State>()) {
     if (inputs.empty()) throw UsageError("no input: name a model or a scene file");
-    Options given;
-    configure(given, settings);
+    const Options given = options_named(settings, {"input_format"});
     if (std::ranges::count(inputs, "-") > 1) throw UsageError("standard input can be read only once");
 
     for (fs::path& path : inputs) {

@@ -16,8 +16,7 @@ void check_vector_mode(const Options& options) {
     refuse(options.shutter > 0, "--shutter");
     refuse(options.palette.has_value(), "--palette");
     refuse(options.shading == Shading::wireframe, "--shading wireframe");
-    refuse(!options.vertex.empty() || !options.geometry.empty() || !options.fragment.empty() || !options.post.empty(),
-           "a shader");
+    refuse(draws_scene(options) || !options.post.empty(), "a shader");
 }
 
 }  // namespace
@@ -33,7 +32,7 @@ void check_mode(const Options& options) {
     if (options.device == Device::cuda) {
         if (options.mode != Mode::path)
             fail<UsageError>("--device cuda runs only --mode path, not {}", name_of(options.mode));
-        if (!options.vertex.empty() || !options.geometry.empty() || !options.fragment.empty())
+        if (draws_scene(options))
             throw UsageError("--device cuda cannot run the GLSL of --vertex, --geometry or --fragment");
     }
     const Shading look = options.shading;

@@ -30,6 +30,11 @@ void start_at(const fs::path& folder, std::vector<T>& values) {
 }
 
 template <class T>
+void start_at(const fs::path& folder, std::optional<T>& value) {
+    if (value) start_at(folder, *value);
+}
+
+template <class T>
 constexpr bool is_list = false;
 template <class T>
 constexpr bool is_list<std::vector<T>> = true;

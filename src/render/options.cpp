@@ -6,15 +6,6 @@
 namespace tondo {
 namespace {
 
-template <class Work>
-void blaming(const OptionEntry& option, const Work& work) {
-    try {
-        work();
-    } catch (const UsageError& error) {
-        fail<UsageError>("{}: {}", option.flag(), error.what());
-    }
-}
-
 void check_agree(std::span<const OptionEntry* const> chosen) {
     for (const OptionEntry* const first : chosen) {
         for (const OptionEntry* const second : chosen) {
@@ -51,7 +42,7 @@ void validate(const Options& options) {
     const Options defaults;
     std::vector<const OptionEntry*> changed;
     for (const OptionEntry& option : option_table()) {
-        blaming(option, [&] { option.check(options); });
+        within<UsageError>(option.flag(), [&] { option.check(options); });
         if (option.spell(options) != option.spell(defaults)) changed.push_back(&option);
     }
     check_agree(changed);
@@ -73,7 +64,7 @@ void configure(Options& options, std::span<const Setting> settings) {
     std::vector<const OptionEntry*> chosen;
     for (const Setting& setting : settings) {
         const OptionEntry& option = find_option(setting.name);
-        blaming(option, [&] { option.set(setting, options); });
+        within<UsageError>(option.flag(), [&] { option.set(setting, options); });
         for (const OptionEntry& other : option_table()) {
             if (option.contradicts(other)) other.reset(options);
         }

@@ -31,10 +31,9 @@ FileFormat output_format(const std::filesystem::path& path, const Options& optio
         fail<UsageError>("{}: no extension names the format; add one of {}, or give --format", path.string(),
                          join(known, ", "));
     }
-    if (extension == "jpeg") return FileFormat::jpg;
-    const auto found = std::ranges::find(known, extension);
-    if (found == known.end()) fail<UsageError>("{}: {}", path.string(), unknown_word("format", extension, known));
-    return static_cast<FileFormat>(found - known.begin());
+    const std::optional<std::size_t> index = find_name(extension, names_of(FileFormat{}));
+    if (!index) fail<UsageError>("{}: {}", path.string(), unknown_word("format", extension, known));
+    return static_cast<FileFormat>(*index);
 }
 
 void check_format_holds(FileFormat format, const PassChoice& pass, Size size) {

@@ -119,10 +119,20 @@ Extent Painter::extent() {
 
 PathTracer& Painter::tracer() { return tracer_ ? *tracer_ : tracer_.emplace(prepared_, stats_); }
 
+/// For work whose result is kept: what was cut short serves only the picture under way.
+ProgressMonitor Painter::watched(const ProgressMonitor& monitor) {
+    if (!monitor) return {};
+    return [this, &monitor](double done) {
+        const bool goes_on = monitor(done);
+        was_cancelled_ |= !goes_on;
+        return goes_on;
+    };
+}
+
 BakedLight& Painter::baked_light(const ProgressMonitor& monitor) {
     if (baked_) return *baked_;
     const StageTimer timer(stats_, "radiosity");
-    return baked_.emplace(prepared_, options_, stats_, monitor);
+    return baked_.emplace(prepared_, options_, stats_, watched(monitor));
 }
 
 Primitive Painter::solution(const Camera& camera, const ProgressMonitor& monitor) {
@@ -136,7 +146,7 @@ Radiance Painter::trace(const Camera& camera, const Options& options, float expo
     const bool is_expected = &options == &options_ && next_coming_ < coming_.size() && coming_[next_coming_] == camera;
     if (is_expected) ++next_coming_;
     return device_tracer_->render(camera, std::span(coming_).subspan(is_expected ? next_coming_ : coming_.size()),
-                                  options, exposure, monitor);
+                                  options, exposure, watched(monitor));
 }
 
 float Painter::exposure(const Camera& camera) {
@@ -287,6 +297,10 @@ void Painter::draw_passes(const View& view, Frame& frame) {
 }
 
 void Painter::paint(const Camera& camera, Frame& frame, const ProgressMonitor& monitor) {
+    if (std::exchange(was_cancelled_, false)) {
+        baked_.reset();
+        if (device_tracer_) device_tracer_->forget_pictures();
+    }
     const View view(camera, options_.size, prepared_.bounds());
     frame.light_paths.clear();
     if (!frame.color.empty() || !frame.linear.empty() || !frame.bright.empty() || !options_.lpe.empty())

@@ -47,6 +47,7 @@ private:
     void read_photograph();
     void pose(std::span<const Pose> poses, const SceneChanges& changes = {});
     const Ground* ground();
+    ProgressMonitor watched(const ProgressMonitor& monitor);
     BakedLight& baked_light(const ProgressMonitor& monitor);
     PathTracer& tracer();
     void draw_passes(const View& view, Frame& frame);
@@ -70,6 +71,7 @@ private:
     std::vector<Camera> coming_;
     std::size_t next_coming_ = 0;
     std::optional<BakedLight> baked_;
+    bool was_cancelled_ = false;
     std::optional<Ground> ground_;
     std::optional<Bounds> animated_bounds_;
     Image<float> photograph_;

@@ -105,7 +105,7 @@ Image<std::uint16_t> quantize_ids(const Image<std::uint32_t>& ids) {
 }
 
 Image<std::uint16_t> quantize_shares(const Image<float>& shares) {
-    return to_16_bits(shares, [](float value) { return code_of<std::uint16_t>(std::clamp(value, 0.F, 1.F)); });
+    return to_16_bits(shares, [](float value) { return code_of<std::uint16_t>(value); });
 }
 
 Image<std::uint16_t> quantize_uvs(const Image<float>& uvs) {

@@ -134,8 +134,10 @@ void Renderer::set_time(std::optional<double> seconds) {
     if (seconds && !is_finite(*seconds)) throw UsageError("the time is not a finite number");
     if (seconds == state_->painter.time()) return;
     with_threads(state_->options.threads, [&] {
-        state_->painter.set_time(seconds);
-        if (state_->shaders) state_->shaders = state_->make_shaders();
+        Painter& painter = state_->painter;
+        painter.set_time(seconds);
+        if (state_->shaders)
+            state_->shaders->set_moment(painter.moments().middle(), painter.prepared().bounds(), seconds);
     });
 }
 

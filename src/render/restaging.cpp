@@ -7,6 +7,7 @@
 #include "prepare/materials.hpp"
 #include "render/option_table.hpp"
 #include "render/staging.hpp"
+#include "render/timeline.hpp"
 
 namespace tondo {
 namespace {
@@ -62,6 +63,8 @@ void copy_entries(std::vector<T>& to, const std::vector<T>& from, std::vector<in
 }  // namespace
 
 Upheaval upheaval_between(const Options& before, const Options& after) {
+    // Staging bakes colours from where the vertices are at the start.
+    if (!after.color_by.empty() && start_time(before) != start_time(after)) return Upheaval::staging;
     Upheaval greatest = Upheaval::nothing;
     for (const OptionEntry& option : option_table()) {
         if (option.spell(before) != option.spell(after)) greatest = std::max(greatest, upheaval_of(option));

@@ -4,6 +4,7 @@
 #include <array>
 #include <unordered_map>
 
+#include "base/integers.hpp"
 #include "scene/vertex_copies.hpp"
 
 namespace tondo {
@@ -46,8 +47,7 @@ void subdivide(Primitive& primitive, float longest) {
         primitive.influences.size() / std::max<std::size_t>(primitive.positions.size(), 1);
     std::unordered_map<std::uint64_t, std::uint32_t> middles;
     const auto middle_of = [&](std::uint32_t a, std::uint32_t b) {
-        const auto [entry, is_new] =
-            middles.try_emplace(std::uint64_t{std::min(a, b)} << 32 | std::max(a, b), primitive.positions.size());
+        const auto [entry, is_new] = middles.try_emplace(pair_key(a, b), primitive.positions.size());
         if (is_new) {
             append_middles(primitive, a, b);
             for (ScalarProperty& property : primitive.properties) {

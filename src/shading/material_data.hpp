@@ -106,6 +106,7 @@ struct MaterialData {
 
     ExtraValues<float> extra{};
     const CustomReflectance* custom = nullptr;
+    int custom_order = 0;  ///< Sorts those that differ in `custom`, whatever their addresses.
     float coat_normal_scale = 1;
     float least_film_thickness = 0;
     Vec3f absorption{};         ///< Of solid glass, for each unit of the world.

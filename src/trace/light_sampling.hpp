@@ -54,7 +54,7 @@ TONDO_KERNEL LightSample<Float> sample_lamp(const LampValues<Float>& lamp, const
         offset = offset + Basis<Float>::around(unit(offset)).to_outer({across.x, across.y, 0});
     }
     const Incidence<Float> incidence = lamp_incidence(lamp, offset);
-    return {incidence.to_light, incidence.distance * 0.9999F, lamp.intensity * incidence.falloff, 0};
+    return {incidence.to_light, incidence.distance * just_short, lamp.intensity * incidence.falloff, 0};
 }
 
 template <Lane Float>
@@ -73,7 +73,7 @@ TONDO_KERNEL LightSample<Float> sample_triangle(const Emitter<Float>& emitter, c
     // The ray stops short by what rounding may move either end across the triangle's plane.
     const Float size = abs(target.x) + abs(target.y) + abs(target.z);
     const Float slant = 0.5F * sqrt(dot(normal, normal)) / seen_area;
-    const Float distance = sqrt(distance2) * 0.9999F - (2 * margin + size * 0x1p-21F) * slant;
+    const Float distance = sqrt(distance2) * just_short - (2 * margin + size * 0x1p-21F) * slant;
     const Hit<Float> end{float_bits(emitter.part), float_bits(emitter.element), weights, distance};
     return {to_light,
             distance,

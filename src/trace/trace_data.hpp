@@ -89,6 +89,16 @@ struct Ray {
     Sequence<Float> sequence;
 };
 
+/// The share of the way to its end that a shadow ray goes, so that it does not meet what it is aimed at.
+inline constexpr float just_short = 0.9999F;
+
+/// A shadow ray at the time, and with the numbers, of `earlier`.
+template <Lane Float>
+TONDO_KERNEL Ray<Float> ray_between(const Vec3<Float>& from, const Vec3<Float>& to, const Ray<Float>& earlier) {
+    const Vec3<Float> run = to - from;
+    return {from, 0, unit(run), sqrt(dot(run, run)) * just_short, earlier.time, earlier.sequence};
+}
+
 template <Lane Float>
 struct Hit {
     IntOf<Float> part;  ///< `none` for a miss.

@@ -75,4 +75,9 @@ constexpr int fields_in(std::size_t bytes) { return static_cast<int>(bytes / siz
 /// How many fields at the end of a `Vertex` a material does not use.
 constexpr int unused_vertex_fields(Features features) { return features ? 0 : fields_in(sizeof(ExtraValues<float>)); }
 
+/// Leaves those out.
+TONDO_KERNEL void copy_vertex(Vertex<TwinFloats>& to, const Vertex<TwinFloats>& from, Features features) {
+    std::memcpy(static_cast<void*>(&to), &from, sizeof to - unused_vertex_fields(features) * sizeof(TwinFloats));
+}
+
 }  // namespace tondo

@@ -5,7 +5,6 @@
 #include "realtime/outline.hpp"
 #include "scene/weld.hpp"
 #include "vector/gather.hpp"
-#include "vector/polygon_grid.hpp"
 #include "vector/projection.hpp"
 
 namespace tondo {
@@ -100,7 +99,7 @@ std::optional<Segment> meeting_line(const Polygon& a, const Polygon& b, const Vi
 }  // namespace
 
 std::vector<Segment> find_contours(const PreparedScene& scene, const View& view, std::span<const Polygon> polygons,
-                                   double width) {
+                                   const PolygonGrid& grid, double width) {
     const std::span<const Draw> draws = scene.draws();
     std::vector<Segment> segments = gather_in_order<Segment>(draws.size(), 1, [&](std::size_t first, auto& found) {
         if (first > 0 && draws[first - 1].object == draws[first].object) return;
@@ -109,7 +108,6 @@ std::vector<Segment> find_contours(const PreparedScene& scene, const View& view,
         ObjectEdges(draws.subspan(first, count), view).add_contours(std::min(width, 1.0), found);
     });
 
-    const PolygonGrid grid(polygons);
     const auto is_surface = [&](std::size_t index) {
         return draws[scene.draw_of(polygons[index].element)].geometry->topology() == Topology::triangles;
     };

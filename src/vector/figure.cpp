@@ -36,13 +36,14 @@ std::string draw_figure(const PreparedScene& scene, const View& view, const Opti
     std::vector<Polygon> polygons = project_polygons(scene, view, options);
     const NearnessPicture nearest = draw_nearness(polygons, view);
     drop_buried(polygons, nearest, view);
+    const PolygonGrid grid(polygons);
     if (outline > 0) {
         timer.emplace(stats, "outlines");
-        drawing.lines = visible_parts(find_contours(scene, view, polygons, outline), polygons);
+        drawing.lines = visible_parts(find_contours(scene, view, polygons, grid, outline), polygons, grid);
     }
 
     timer.emplace(stats, "sorting");
-    if (options.sort == PolygonOrder::newell) cut_piercing(polygons);
+    if (options.sort == PolygonOrder::newell) cut_piercing(polygons, grid);
     drop_covered(polygons, nearest);
     options.sort == PolygonOrder::newell ? sort_by_overlap(polygons, scene) : sort_by_depth(polygons);
     timer.reset();

@@ -1,7 +1,6 @@
 #include "vector/hiding.hpp"
 
 #include "vector/gather.hpp"
-#include "vector/polygon_grid.hpp"
 
 namespace tondo {
 namespace {
@@ -107,8 +106,8 @@ void drop_covered(std::vector<Polygon>& polygons, const NearnessPicture& nearest
     });
 }
 
-std::vector<Segment> visible_parts(std::span<const Segment> segments, std::span<const Polygon> polygons) {
-    const PolygonGrid grid(polygons);
+std::vector<Segment> visible_parts(std::span<const Segment> segments, std::span<const Polygon> polygons,
+                                   const PolygonGrid& grid) {
     return gather_in_order<Segment>(segments.size(), 256, [&](std::size_t index, std::vector<Segment>& parts) {
         const auto& [from, to] = segments[index];
         Bounds bounds{from, from};

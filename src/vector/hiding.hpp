@@ -2,6 +2,7 @@
 
 // Drops what opaque polygons hide.
 
+#include "vector/polygon_grid.hpp"
 #include "vector/samples.hpp"
 
 namespace tondo {
@@ -15,7 +16,8 @@ void drop_buried(std::vector<Polygon>& polygons, const NearnessPicture& nearest,
 void drop_covered(std::vector<Polygon>& polygons, const NearnessPicture& nearest);
 
 /// The parts that no opaque polygon is in front of.
-std::vector<Segment> visible_parts(std::span<const Segment> segments, std::span<const Polygon> polygons);
+std::vector<Segment> visible_parts(std::span<const Segment> segments, std::span<const Polygon> polygons,
+                                   const PolygonGrid& grid);
 
 /// Whether a point of a polygon is not behind the sample there.
 inline bool shows_at(const Polygon& polygon, const Vec2d& point, float nearest) {

@@ -1,7 +1,6 @@
 #include "vector/ordering.hpp"
 
 #include "vector/gather.hpp"
-#include "vector/polygon_grid.hpp"
 
 namespace tondo {
 namespace {
@@ -149,8 +148,7 @@ private:
 
 void sort_by_depth(std::vector<Polygon>& polygons) { sort_by_key(polygons, middle_nearness); }
 
-void cut_piercing(std::vector<Polygon>& polygons) {
-    const PolygonGrid grid(polygons);
+void cut_piercing(std::vector<Polygon>& polygons, const PolygonGrid& grid) {
     polygons = gather_in_order<Polygon>(polygons.size(), 256, [&](std::size_t index, std::vector<Polygon>& pieces) {
         const Polygon& polygon = polygons[index];
         const ScreenBox& box = grid.box(index);

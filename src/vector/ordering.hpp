@@ -4,6 +4,7 @@
 
 #include "prepare/prepared_scene.hpp"
 #include "vector/polygon.hpp"
+#include "vector/polygon_grid.hpp"
 
 namespace tondo {
 
@@ -11,7 +12,7 @@ namespace tondo {
 void sort_by_depth(std::vector<Polygon>& polygons);
 
 /// Where two pierce each other, cuts the smaller along the line where they meet.
-void cut_piercing(std::vector<Polygon>& polygons);
+void cut_piercing(std::vector<Polygon>& polygons, const PolygonGrid& grid);
 
 /// Newell, Newell and Sancha 1972: each comes after all that it overlaps from the front, and is split where those
 /// overlap in a cycle. None may pierce another. Where the order is free, a draw's polygons stay together.

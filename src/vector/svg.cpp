@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "base/fail.hpp"
+#include "base/unicode.hpp"
 #include "image/encode.hpp"
 
 namespace tondo {
@@ -13,22 +14,6 @@ constexpr std::size_t fills_per_job = 4096;
 constexpr std::size_t longest_title = 256;
 /// Some parsers refuse attributes of megabytes.
 constexpr std::size_t lines_per_path = 4096;
-
-/// The length of the character that `text` starts with, or 0 if it is no UTF-8 or is not allowed in XML.
-std::size_t xml_character_size(std::string_view text) {
-    const auto byte = [&](std::size_t index) { return static_cast<std::uint8_t>(text[index]); };
-    const auto size = static_cast<std::size_t>(std::countl_one(byte(0)));
-    if (size == 0) return byte(0) >= 0x20 && byte(0) != 0x7F ? 1 : 0;
-    if (size == 1 || size > std::min<std::size_t>(4, text.size())) return 0;
-    std::uint32_t code = byte(0) & (0x7FU >> size);
-    for (std::size_t index = 1; index < size; ++index) {
-        if (byte(index) >> 6U != 2) return 0;
-        code = code << 6U | (byte(index) & 0x3FU);
-    }
-    constexpr std::array<std::uint32_t, 5> lowest{0, 0, 0xA0, 0x800, 0x10000};
-    const bool is_reserved = (code >= 0xD800 && code < 0xE000) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
-    return code < lowest[size] || is_reserved ? 0 : size;
-}
 
 std::string base64_of(std::span<const std::uint8_t> bytes) {
     constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -136,7 +121,7 @@ std::vector<std::string> fill_texts(std::span<const Fill> fills, const PreparedS
             if (first == 0 || object_of(first - 1) != object) {
                 const auto name = scene.object_names().find(object);
                 const std::string_view title = name == scene.object_names().end() ? std::string_view() : name->second;
-                svg.text += "<g><title>" + xml_text(title.substr(0, longest_title)) + "</title>\n";
+                svg.text += "<g><title>" + xml_text(title, longest_title) + "</title>\n";
             }
             const auto joins = [&](std::size_t fill) {
                 return fills[first].is_opaque && fills[fill].color == fills[first].color && object_of(fill) == object;
@@ -152,14 +137,18 @@ std::vector<std::string> fill_texts(std::span<const Fill> fills, const PreparedS
 
 }  // namespace
 
-std::string xml_text(std::string_view bytes) {
+std::string xml_text(std::string_view bytes, std::size_t most_letters) {
+    constexpr std::array<std::string_view, 5> entities{"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
     std::string text;
-    while (!bytes.empty()) {
-        const std::size_t size = xml_character_size(bytes);
-        const std::size_t markup = std::string_view("&<>\"'").find(bytes[0]);
-        constexpr std::array<std::string_view, 5> entities{"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
-        text += size == 0 ? "\xEF\xBF\xBD" : markup < entities.size() ? entities[markup] : bytes.substr(0, size);
-        bytes.remove_prefix(std::max<std::size_t>(size, 1));
+    for (std::size_t count = 0; count < most_letters && !bytes.empty(); ++count) {
+        const char32_t letter = take_letter(bytes);
+        const bool is_barred =
+            letter < 0x20 || (letter >= 0x7F && letter < 0xA0) || letter == 0xFFFE || letter == 0xFFFF;
+        if (const std::size_t markup = std::u32string_view(U"&<>\"'").find(letter); markup < entities.size()) {
+            text += entities[markup];
+        } else {
+            append_utf8(is_barred ? U'\uFFFD' : letter, text);
+        }
     }
     return text;
 }

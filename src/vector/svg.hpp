@@ -19,6 +19,6 @@ struct Drawing {
 std::string write_svg(const Drawing& drawing, const PreparedScene& scene, const View& view);
 
 /// Any bytes as the text of an XML element. What XML cannot hold becomes U+FFFD.
-std::string xml_text(std::string_view bytes);
+std::string xml_text(std::string_view bytes, std::size_t most_letters = SIZE_MAX);
 
 }  // namespace tondo

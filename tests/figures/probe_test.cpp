@@ -53,7 +53,7 @@ TEST(Probe, CoincidentSurfacesAreAllListedButAnEdgeOrACornerOnlyOnce) {
                               testing::Field(&ProbeHit::id, id), testing::Field(&ProbeHit::is_culled, is_culled));
     };
     EXPECT_THAT(ray.hits, testing::UnorderedElementsAre(hit(4, 1, false), hit(4, 2, false), hit(6, 1, true)));
-    EXPECT_THAT(to_text(ray), testing::HasSubstr(R"("lid\u001b")"));
+    EXPECT_THAT(to_text(ray), testing::HasSubstr(R"("lid?")"));
 }
 
 TEST(Probe, ItTakesTheCameraOfTheOptions) {

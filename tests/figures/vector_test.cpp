@@ -209,8 +209,10 @@ TEST(VectorMode, ItIsLitAsTheRasteriserLightsIt) {
 
 TEST(VectorMode, NamesStayText) {
     EXPECT_EQ(xml_text("a<b>&\"'é❤"), "a&lt;b&gt;&amp;&quot;&apos;é❤");
-    for (const char* const forbidden : {"\x1B", "\xFF", "\xC0\xBC", "\xED\xA0\x80", "\xEF\xBF\xBF", "\xE2\x9D"})
-        EXPECT_THAT(xml_text(forbidden), testing::MatchesRegex("(\xEF\xBF\xBD)+"));
+    for (const char* const forbidden : {"\x1B", "\x9B", "\xC2\x9B", "\xEF\xBF\xBF"})
+        EXPECT_EQ(xml_text(forbidden), "\xEF\xBF\xBD");
+    EXPECT_EQ(xml_text("caf\xE9 \xC0\xBC"), "café À¼");
+    EXPECT_EQ(xml_text("❤❤❤", 2), "❤❤");
     Figure figure;
     figure.add(make_box({1, 1, 1})).name = "</title><script>";
     EXPECT_THAT(figure.render(figure.camera).svg, testing::HasSubstr("<title>&lt;/title&gt;&lt;script&gt;</title>"));

@@ -198,7 +198,7 @@ TEST(GltfMaterials, AVariantIsChosenByNameOrIndex) {
     EXPECT_THAT((std::array{material_in(""), material_in("red"), material_in("blue"), material_in("1")}),
                 ElementsAre(0, 0, 1, 1));
     EXPECT_THAT([&] { material_in("green"); },
-                fails_with(R"(there is no variant "green"; the file has "red", "blue")"));
+                fails_with(R"(there is no variant "green"; the file has 0 "red", 1 "blue")"));
 }
 
 TEST(GltfMaterials, TexturesHaveTheirSamplerTransformAndPreferredImage) {

@@ -1,5 +1,6 @@
 #include "glsl/reflectance.hpp"
 
+#include "math/columns.hpp"
 #include "math/vectors.hpp"
 #include "support/scratch.hpp"
 
@@ -16,8 +17,7 @@ const ShaderSource glossy{R"(#version 330
     })",
                           "glossy.glsl"};
 
-template <Lane Float>
-ReflectanceInputs<Float> point_with(Float height) {
+ReflectanceInputs<TwinFloats> point_with(TwinFloats height) {
     return {.to_light = {0, height, 0},
             .to_eye = {0.5F, 0.25F, 0},
             .normal = {0, 1, 0},
@@ -27,41 +27,33 @@ ReflectanceInputs<Float> point_with(Float height) {
             .uv = {10, 20}};
 }
 
-TEST(Reflectance, ReadsEveryPartOfThePoint) {
-    EXPECT_EQ(ReflectanceFunction<float>(glossy)(point_with(1.F)), (Vec3f{12.75F, 23, 3.5F}));
-}
-
-TEST(Reflectance, EachLaneAgreesWithTheScalarForm) {
-    const ReflectanceFunction<float> scalar(glossy);
+TEST(Reflectance, EachLaneReadsEveryPartOfItsPoint) {
     const Floats heights = to_float(lane_indices() - 2);
-    const Vec3<Floats> single = ReflectanceFunction<Floats>(glossy)(point_with(heights));
-    const Vec3<TwinFloats> twin = ReflectanceFunction<TwinFloats>(glossy)(point_with(TwinFloats(-heights, heights)));
-    for (int lane = 0; lane < lane_count; ++lane) {
-        const float height = heights.get(lane);
-        EXPECT_EQ(single.x.get(lane), scalar(point_with(height)).x);
-        EXPECT_EQ(twin.y.first.get(lane), scalar(point_with(-height)).y);
-        EXPECT_EQ(twin.z.second.get(lane), scalar(point_with(height)).z);
+    const Vec3<TwinFloats> value = ReflectanceFunction(glossy)(point_with(TwinFloats(-heights, heights)));
+    for (int lane = 0; lane < twin_lane_count; ++lane) {
+        const float height = heights.get(lane % lane_count) * (lane < lane_count ? -1.F : 1.F);
+        EXPECT_EQ(lane_of(value, lane), (height > 0 ? Vec3f{10.75F, 21, 1.5F} + 2 * height : Vec3f{}));
     }
 }
 
 TEST(Reflectance, TakesUniforms) {
-    ReflectanceFunction<float> function(glossy);
+    ReflectanceFunction function(glossy);
     EXPECT_TRUE(function.set_uniform("gain", std::array{2.0}));
     EXPECT_FALSE(function.set_uniform("loss", std::array{2.0}));
-    EXPECT_EQ(function(point_with(1.F)).z, 7);
+    EXPECT_EQ(lane_of(function(point_with(1.F)).z, 0), 7);
 }
 
 TEST(Reflectance, LanesThatAreOffDoNotRun) {
-    const ReflectanceFunction<Floats> function(
+    const ReflectanceFunction function(
         {"vec3 reflectance(vec3 l, vec3 v, vec3 n) {\n while (l.y > 0.5) {}\n return n; }", "stuck.glsl"});
-    const ReflectanceInputs<Floats> point = point_with(to_float(lane_indices()));
-    EXPECT_EQ(function(point, 1).y.get(0), 1);
+    const ReflectanceInputs<TwinFloats> point = point_with(TwinFloats(to_float(lane_indices()), Floats(1)));
+    EXPECT_EQ(lane_of(function(point, 1).y, 0), 1);
     EXPECT_THAT([&] { function(point); }, fails_with("stuck.glsl:2: this loop"));
 }
 
 TEST(Reflectance, RefusesWhatAMaterialCannotGive) {
     const auto refused = [](const std::string& text, const std::string& message) {
-        EXPECT_THAT([&] { ReflectanceFunction<float>({text, "bad.glsl"}); }, fails_with(message));
+        EXPECT_THAT([&] { ReflectanceFunction(ShaderSource{text, "bad.glsl"}); }, fails_with(message));
     };
     refused("vec3 reflectance(vec3 l, vec3 v, vec3 n) { return dFdx(n); }", "bad.glsl: a reflectance function cannot");
     refused("vec3 brdf(vec3 l, vec3 v, vec3 n) { return n; }", "reflectance(");

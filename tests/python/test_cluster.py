@@ -113,6 +113,11 @@ def test_workers_serve_a_pipe_and_the_output_of_a_scene_file(client):
     assert contents("out") == contents("alone")
 
 
+def test_a_warning_comes_back_from_workers_once(client):
+    away = ["--eye", "0,0,9", "--target", "0,0,20", "--size", "48x32", "-o", "a.png"]
+    assert run("render", TENTACLE, *away, "--scheduler", client.scheduler.address).stderr.count("is empty") == 1
+
+
 def test_errors_come_back_from_workers(client):
     with pytest.raises(tondo.Error, match="depth_scale|depth-scale"):
         tondo.cluster.render(TENTACLE, "{view}.png", client=client, orbit=9, passes="depth", depth_scale=1e9, **QUICK)

@@ -1,4 +1,4 @@
-"""Help and completion."""
+"""Help, completion, and flags beside a scene file."""
 
 import os
 import re
@@ -57,3 +57,16 @@ def test_bash_completes(line, expected):
 def test_the_command_needs_no_display_library():
     loaded = run("render", TENTACLE, "--size", "8x8", "-o", "a.png", env=os.environ | {"LD_DEBUG": "files"}).stderr
     assert "libtondo" in loaded and not re.search("libSDL|libX11|libwayland|libE?GL", loaded)
+
+
+def test_a_flag_may_name_a_pass_that_the_scene_file_declares():
+    Path("scene.toml").write_text("mode = 'path'\nlpe = ['direct=LDE']\n[[shapes]]\ntype = 'sphere'\n")
+    run("render", "scene.toml", "--pass", "direct", "--size", "8x8", "-o", "direct.png")
+    assert "unknown pass" in run("render", "scene.toml", "--pass", "other", "-o", "a.png", status=2).stderr
+
+
+def test_a_scene_files_palette_lies_beside_it():
+    run("render", TENTACLE, "--size", "8x8", "-o", "folder/colours.png")
+    Path("folder/scene.toml").write_text("palette = 'colours.png'\n[[shapes]]\ntype = 'sphere'\n")
+    run("render", "folder/scene.toml", "--size", "8x8", "-o", "a.png")
+    assert b"PLTE" in Path("a.png").read_bytes()

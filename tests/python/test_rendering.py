@@ -3,6 +3,7 @@
 import gc
 import io
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -184,3 +185,25 @@ def test_bad_files_raise_errors():
         tondo.load("odd.obj")
     with pytest.raises(tondo.Error, match=r"gone\.mtl"):
         tondo.load("odd.obj", strict=True)
+
+
+def test_colours_by_height_follow_the_time_of_the_call():
+    scene = tondo.load(TENTACLE)
+    later = tondo.Renderer(scene, color_by="y", **QUICK).render(time=0.7)
+    assert np.array_equal(later.color, tondo.Renderer(scene, color_by="y", time=0.7, **QUICK).render().color)
+
+
+def test_masks_work_beside_a_shader(square):
+    Path("blur.frag").write_text("in vec2 uv; uniform sampler2D color; out vec4 c; void main() { c = vec4(uv, 0, 1); }")
+    plain, shaded = (tondo.Renderer(square, **QUICK, **more).masks(FRONT) for more in ({}, {"post": "blur.frag"}))
+    assert np.array_equal(shaded[1].visible, plain[1].visible) and plain[1].visible.any()
+
+
+def test_a_bias_blurs_a_post_shaders_picture(square):
+    def read_with(call):
+        Path("a.frag").write_text(f"in vec2 uv; uniform sampler2D color; out vec4 c; void main() {{ c = {call}; }}")
+        return tondo.Renderer(square, post="a.frag", **QUICK).render(FRONT).color.astype(int)
+
+    blurred = read_with("textureLod(color, uv, 3.0)")
+    assert abs(read_with("texture(color, uv, 3.0)") - blurred).max() <= 2
+    assert abs(read_with("texture(color, uv)") - blurred).max() > 50

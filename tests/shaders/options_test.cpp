@@ -71,9 +71,13 @@ TEST_F(Shaders, CanSkinAsTheRendererDoes) {
     scene.nodes[0].skin = 0;
     scene.nodes.insert(scene.nodes.end(), {{.translation = {0, -0.3, 0}}, {.rotation = {0, 0, 0.3, 0.954}}});
     scene.skins = {{{1, 2}, {Transform{}, Transform::scaling(1.1)}}};
-    for (const char* const vertex : {"skin.vert", "surface.vert"}) {
-        const Frame frame = render({{"vertex", examples / vertex}, {"fragment", show_x}, {"pass", "color,position"}});
-        EXPECT_GT(agreement(frame.linear, frame.position), 0.995) << vertex;
+    for (const std::vector<Transform>& instances : {std::vector<Transform>(), {Transform{}, Transform::scaling(0.5)}}) {
+        scene.nodes[0].instances = instances;
+        for (const char* const vertex : {"skin.vert", "surface.vert"}) {
+            const Frame frame =
+                render({{"vertex", examples / vertex}, {"fragment", show_x}, {"pass", "color,position"}});
+            EXPECT_GT(agreement(frame.linear, frame.position), 0.995) << vertex;
+        }
     }
 }
 

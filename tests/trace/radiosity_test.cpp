@@ -94,6 +94,15 @@ TEST_F(RadiosityRoom, IsSolvedAgainOnlyForOptionsThatItDependsOn) {
     EXPECT_TRUE(solves_with(options));
 }
 
+TEST_F(RadiosityRoom, ASolutionThatWasCutShortIsNotKept) {
+    add_area_light();
+    Renderer renderer(scene, options);
+    renderer.set_monitor([](double /*done*/) { return false; });
+    renderer.render(camera);
+    renderer.set_monitor({});
+    EXPECT_TRUE(renderer.render(camera).color == Renderer(scene, options).render(camera).color);
+}
+
 TEST_F(RadiosityRoom, SlowPatchesGatherAtAShadowsEdge) {
     scene = {};
     add(make_plane({2, 2}), matte(0.5F));

@@ -11,7 +11,7 @@ Term cos(const Term& x);
 Term atan2(const Term& y, const Term& x);
 Term exp2(const Term& x);
 Term exp(const Term& x);
-/// Of the magnitude of `x`, as is `pow`.
+/// Of the magnitude of `x`, as is `pow` unless its power is a constant whole number from 1 to 256.
 Term log2(const Term& x);
 Term log(const Term& x);
 Term pow(const Term& x, const Term& y);

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "base/fail.hpp"
+#include "base/integers.hpp"
 
 namespace tondo::glsl {
 namespace {
@@ -10,8 +11,6 @@ namespace {
 constexpr int word_bytes = 4;
 constexpr int vector_bytes = 16;
 constexpr int max_varying_slots = 1024;
-
-int round_up(int value, int step) { return (value + step - 1) / step * step; }
 
 /// Takes a variable apart into ports, and lays them out by the rules of std140 (OpenGL 3.3, section 2.11.4).
 class PortLister {

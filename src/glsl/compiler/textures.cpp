@@ -43,6 +43,12 @@ bool reads_texture(spv::Op op) { return is_sampling(op) || op == spv::OpImageFet
 
 bool has_implicit_level(spv::Op op) { return is_sampling(op) && !has(op, explicit_level); }
 
+bool chooses_level(const Instruction& read) {
+    if (!has_implicit_level(read.op)) return is_sampling(read.op);
+    const std::size_t mask = has(read.op, compares) ? 3 : 2;
+    return read.operands.size() > mask && (read.operands[mask] & spv::ImageOperandsBiasMask) != 0;
+}
+
 TextureCalls::TextureCalls(const Spirv& spirv, const Code& code)
     : spirv_(spirv), code_(code), slots_(code.allocate(code.integer, TextureSlots::count * code.lanes)) {}
 

@@ -11,6 +11,8 @@ namespace tondo::glsl {
 bool reads_texture(spv::Op op);
 /// Whether it takes its level of detail from neighbouring pixels.
 bool has_implicit_level(spv::Op op);
+/// Whether it gives a level of detail, or a bias.
+bool chooses_level(const Instruction& read);
 
 class TextureCalls {
 public:

@@ -73,7 +73,7 @@ Terms Translator::evaluate(const Instruction& instruction) {
     const spv::Op op = instruction.op;
     const std::span<const std::uint32_t> words = instruction.operands;
     uses_derivatives_ |= has_implicit_level(op) || (op >= spv::OpDPdx && op <= spv::OpFwidth);
-    chooses_levels_ |= op == spv::OpImageSampleExplicitLod;
+    chooses_levels_ |= chooses_level(instruction);
     if (reads_texture(op)) {
         constexpr int texture_cost = 50;
         operation_count_ += texture_cost;

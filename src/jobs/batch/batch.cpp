@@ -7,7 +7,6 @@
 #include "base/parallel.hpp"
 #include "jobs/batch/find_models.hpp"
 #include "jobs/batch/ledger.hpp"
-#include "jobs/batch/lifeline.hpp"
 #include "jobs/json_text.hpp"
 #include "jobs/paths.hpp"
 
@@ -23,11 +22,9 @@ public:
     ModelProcess(const BatchModel& model, const BatchPlan& plan, int workers, int threads)
         : model_(model),
           plan_(plan),
-          process_([&] { return render_and_record(model, plan, threads); }, plan.limits(workers)) {
-        lifeline_.leave_to_child();
-    }
+          process_([&] { return render_and_record(model, plan, threads); }, plan.limits(workers)) {}
 
-    const Lifeline& lifeline() const { return lifeline_; }
+    const Isolated& process() const { return process_; }
 
     /// Its record, once it has ended.
     std::optional<std::string> poll() {
@@ -41,7 +38,6 @@ public:
 private:
     const BatchModel& model_;
     const BatchPlan& plan_;
-    Lifeline lifeline_;
     Isolated process_;
 };
 
@@ -52,9 +48,9 @@ void render_models(std::span<const BatchModel> models, const BatchPlan& plan, in
     for (std::size_t started = 0; started < models.size() || !running.empty();) {
         while (started < models.size() && std::ssize(running) < workers)
             running.emplace_back(models[started++], plan, workers, threads);
-        std::vector<const Lifeline*> lines;
-        for (const ModelProcess& process : running) lines.push_back(&process.lifeline());
-        Lifeline::wait_for_any(lines);
+        std::vector<const Isolated*> processes;
+        for (const ModelProcess& model : running) processes.push_back(&model.process());
+        Isolated::wait_for_any(processes);
         running.remove_if([&](ModelProcess& process) {
             const std::optional<std::string> line = process.poll();
             if (line) take(*line);
@@ -178,14 +174,12 @@ std::string render_model(const BatchModel& model, std::span<const Setting> setti
             return std::string("!") + error.what();
         }
     };
-    Lifeline lifeline;
     Isolated supervisor(supervise, {std::numeric_limits<double>::infinity(), std::uint64_t{1} << 60});
-    lifeline.leave_to_child();
     while (!monitor || monitor(0)) {
         const std::optional<Isolated::Outcome> outcome = supervisor.poll();
         if (outcome && outcome->text.starts_with('{')) return outcome->text;
         if (outcome) fail("{}: {}", model.file.string(), outcome->text.substr(outcome->text.starts_with('!') ? 1 : 0));
-        Lifeline::wait_for_any(std::array{&std::as_const(lifeline)});
+        Isolated::wait_for_any(std::array{&std::as_const(supervisor)});
     }
     return {};
 }

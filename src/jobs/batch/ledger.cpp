@@ -14,27 +14,18 @@ namespace tondo {
 
 Ledger::Ledger(std::filesystem::path path) : path_(std::move(path)) {
     if (!std::filesystem::exists(path_)) return;
-    try {
-        open();
-        read();
-    } catch (const Error&) {
-        close();
-        throw;
-    }
-}
-
-Ledger::~Ledger() {
-    if (descriptor_ >= 0) ::close(descriptor_);
+    open();
+    read();
 }
 
 void Ledger::open() {
-    if (descriptor_ >= 0) return;
+    if (file_.is_open()) return;
     std::error_code reported_by_open;
     std::filesystem::create_directories(full_path(path_).parent_path(), reported_by_open);
-    descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (descriptor_ < 0) fail("{}: cannot write: {}", path_.string(), std::generic_category().message(errno));
+    file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
+    if (!file_.is_open()) fail("{}: cannot write: {}", path_.string(), std::generic_category().message(errno));
     // Some network file systems have no locks, and must do without.
-    if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    if (flock(file_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         fail("{}: another batch is writing to it; give each a --shard or --records of its own", path_.string());
 }
 
@@ -50,12 +41,12 @@ void Ledger::read() {
                 const Record record{std::string(line)};
                 records_.insert_or_assign(record.model, record);
             }
-            if (!is_ended && ::write(descriptor_, "\n", 1) != 1) fail("cannot write");
+            if (!is_ended && ::write(file_.number(), "\n", 1) != 1) fail("cannot write");
         } catch (const Error& error) {
             // A run that was killed may have left the beginning of a record.
             constexpr std::string_view opening = R"({"version": 1, "model")";
             const bool is_torn = !is_ended && opening.starts_with(line.substr(0, opening.size()));
-            if (!is_torn || ftruncate(descriptor_, static_cast<off_t>(file.bytes.size() - rest.size())) != 0)
+            if (!is_torn || ftruncate(file_.number(), static_cast<off_t>(file.bytes.size() - rest.size())) != 0)
                 fail("{}: line {} is no record of a batch: {}", path_.string(), number, error.what());
         }
         rest.remove_prefix(std::min(end + 1, rest.size()));
@@ -64,7 +55,7 @@ void Ledger::read() {
 
 void Ledger::add(Record record) {
     const std::string line = record.line + '\n';
-    if (std::cmp_not_equal(::write(descriptor_, line.data(), line.size()), line.size()))
+    if (std::cmp_not_equal(::write(file_.number(), line.data(), line.size()), line.size()))
         fail("{}: cannot write a whole record; is the disk full?", path_.string());
     has_grown_ = true;
     const std::string model = record.model;
@@ -77,7 +68,7 @@ void Ledger::close() {
         for (const auto& [model, record] : records_) text += record.line + '\n';
         write_text(path_, text);
     }
-    if (descriptor_ >= 0) ::close(std::exchange(descriptor_, -1));
+    file_.close();
 }
 
 }  // namespace tondo

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/descriptor.hpp"
 #include "jobs/batch/record.hpp"
 
 namespace tondo {
@@ -11,9 +12,6 @@ class Ledger {
 public:
     /// Reads it, if it is there. Throws `Error` if it holds anything else, or if another run has it open.
     explicit Ledger(std::filesystem::path path);
-    Ledger(const Ledger&) = delete;
-    Ledger& operator=(const Ledger&) = delete;
-    ~Ledger();
 
     /// By `Record::model`.
     const std::map<std::string, Record>& records() const { return records_; }
@@ -28,7 +26,7 @@ private:
 
     std::filesystem::path path_;
     std::map<std::string, Record> records_;
-    int descriptor_ = -1;
+    Descriptor file_;
     bool has_grown_ = false;
 };
 

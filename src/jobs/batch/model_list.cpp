@@ -42,9 +42,7 @@ std::vector<fs::path> read_model_list(const fs::path& path) {
     const std::string_view text = as_text(file.bytes);
     const LooseFinder finder;
     std::vector<fs::path> entries;
-    for (std::string_view line : split(text, std::string_view("\r\n\0", 3))) {
-        line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-        line = line.substr(0, line.find_last_not_of(" \t") + 1);
+    for (const std::string_view line : split(text, std::string_view("\r\n\0", 3))) {
         const std::string_view entry = without_quotes(line);
         if (entry.empty()) continue;
         const std::optional<fs::path> found = find_listed(finder, path.parent_path(), entry);

@@ -40,6 +40,8 @@ public:
     /// Throws `UsageError` for one of them that no program has declared.
     void check_all_given() const;
 
+    void set_time(std::optional<double> seconds) { options_.time = seconds; }
+
     bool is_option(std::string_view name) const;
     /// Sets a uniform of tondo's own, if the program reads it and the options do not set it. A shorter vector takes the
     /// first numbers.

@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "image/decode.hpp"
+#include "prepare/materials.hpp"
 #include "render/shaders/vertex_arrays.hpp"
 #include "scene/deform.hpp"
 
@@ -49,8 +50,6 @@ constexpr std::array material_maps{MaterialMap{"base_color_texture", &Material::
                                    MaterialMap{"occlusion_texture", &Material::occlusion_texture},
                                    MaterialMap{"emission_texture", &Material::emission_texture}};
 
-const Material default_material;
-
 gl::Program link_program(const Options& options) {
     const ShaderSource vertex = options.vertex.empty()
                                     ? ShaderSource{standard_vertex_shader, "the standard vertex shader"}
@@ -96,13 +95,17 @@ SceneProgram::SceneProgram(const Scene& scene, const Pose& pose, const Options& 
       images_(scene.images.size()),
       white_(one_texel({1, 1, 1, 1})),
       flat_normal_(one_texel({0.5F, 0.5F, 1, 1})) {
-    std::map<const Primitive*, gl::VertexArray> shared;
-    for (int node = 0; node < std::ssize(scene.nodes); ++node) {
-        if (scene.nodes[node].mesh != none) add_node(pose, node, shared);
+    set_pose(pose);
+    decode_images();
+}
+
+void SceneProgram::set_pose(const Pose& pose) {
+    items_.clear();
+    for (int node = 0; node < std::ssize(scene_.nodes); ++node) {
+        if (scene_.nodes[node].mesh != none) add_node(pose, node);
     }
     std::ranges::stable_partition(items_,
                                   [](const Item& item) { return item.material->alpha_mode != AlphaMode::blend; });
-    decode_images();
 }
 
 /// One identity for `none`.
@@ -120,24 +123,25 @@ std::vector<double> SceneProgram::joints_of(const Pose& pose, int skin) const {
     return numbers;
 }
 
-void SceneProgram::add_node(const Pose& pose, int node, std::map<const Primitive*, gl::VertexArray>& shared) {
+void SceneProgram::add_node(const Pose& pose, int node) {
     const Node& placed = scene_.nodes[node];
     const glsl::Shader& shader = *program_.state().vertex().shader;
     const gl::ProgramStage* const geometry = program_.state().geometry();
     for (const Primitive& primitive : scene_.meshes[placed.mesh].primitives) {
         if (primitive.indices.empty()) continue;
-        const bool is_skinned = placed.skin != none && !primitive.influences.empty();
+        // Instances come before the joints, so a shader cannot do their skinning.
+        const bool is_skinned = placed.skin != none && !primitive.influences.empty() && placed.instances.empty();
         Item item{.topology = primitive.topology,
-                  .material = primitive.material == none ? &default_material : &scene_.materials[primitive.material],
+                  .material = &material_of(scene_, primitive.material),
                   .world_from_mesh = pose.world_from_node[node],
                   .joint_matrices = joints_of(pose, is_skinned ? placed.skin : none)};
         if (!is_deformed(scene_, pose, node, primitive)) {
-            if (!shared.contains(&primitive)) {
+            if (!rigid_.contains(&primitive)) {
                 Primitive rigid = primitive;
                 rigid.influences.clear();
-                shared[&primitive] = make_vertex_array(rigid, shader);
+                rigid_[&primitive] = make_vertex_array(rigid, shader);
             }
-            item.vertices = shared[&primitive];
+            item.vertices = rigid_[&primitive];
         } else if (is_skinned && !item.joint_matrices.empty()) {
             // The shader does the skinning, so only the morph targets are applied.
             Primitive unskinned = primitive;
@@ -147,7 +151,8 @@ void SceneProgram::add_node(const Pose& pose, int node, std::map<const Primitive
             item.vertices = make_vertex_array(unskinned, shader);
             item.world_from_mesh = {};
         } else {
-            const DeformedPrimitive deformed = deform(scene_, pose, node, primitive);
+            DeformedPrimitive deformed = deform(scene_, pose, node, primitive);
+            deformed.primitive.influences.clear();
             item.vertices = make_vertex_array(deformed.primitive, shader);
             item.world_from_mesh = deformed.world_from_mesh;
         }
@@ -155,7 +160,7 @@ void SceneProgram::add_node(const Pose& pose, int node, std::map<const Primitive
             item.topology = Topology::points;
             item.vertices.indices = {};
         }
-        if (placed.instances.empty() || is_skinned) {
+        if (placed.instances.empty()) {
             items_.push_back(std::move(item));
             continue;
         }

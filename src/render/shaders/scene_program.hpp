@@ -12,6 +12,7 @@ public:
     SceneProgram(const Scene& scene, const Pose& pose, const Options& options, const ShaderInputs& inputs);
 
     gl::Program& program() { return program_; }
+    void set_pose(const Pose& pose);
     void draw(gl::Context& context, const gl::Framebuffer& framebuffer, const ShaderCamera& camera);
 
 private:
@@ -24,7 +25,7 @@ private:
         std::vector<double> joint_matrices;
     };
 
-    void add_node(const Pose& pose, int node, std::map<const Primitive*, gl::VertexArray>& shared);
+    void add_node(const Pose& pose, int node);
     std::vector<double> joints_of(const Pose& pose, int skin) const;
     void decode_images();
     void offer_material(const Material& material);
@@ -33,7 +34,8 @@ private:
     const ShaderInputs& inputs_;
     gl::Program program_;
     gl::Draw settings_;
-    std::vector<Item> items_;  ///< Those that blend come last.
+    std::vector<Item> items_;                            ///< Those that blend come last.
+    std::map<const Primitive*, gl::VertexArray> rigid_;  ///< They serve every node and pose.
     std::vector<gl::Texture> images_;
     gl::Texture white_, flat_normal_;
 };

@@ -7,6 +7,7 @@
 #include "math/srgb.hpp"
 #include "prepare/environment.hpp"
 #include "render/frame_passes.hpp"
+#include "render/mode_check.hpp"
 #include "render/names.hpp"
 #include "render/shaders/scene_program.hpp"
 #include "render/words.hpp"
@@ -22,10 +23,6 @@ constexpr std::array readable_passes{std::pair{Pass::depth, &Frame::depth}, std:
 
 bool is_asked_for(const Options& options, Pass pass) {
     return std::ranges::count(chosen_passes(options), PassChoice(pass)) > 0;
-}
-
-bool draws_scene(const Options& options) {
-    return !options.vertex.empty() || !options.geometry.empty() || !options.fragment.empty();
 }
 
 float encoded(float linear) { return static_cast<float>(exact_srgb_from_linear(linear)); }
@@ -58,6 +55,12 @@ public:
         if (scene_) named_["linear"] = named_["color"];
         for (const std::filesystem::path& path : options.post) add_post(ShaderSource::read(path));
         inputs_.check_all_given();
+    }
+
+    void set_moment(const Pose& pose, const Bounds& bounds, std::optional<double> time) override {
+        bounds_ = bounds;
+        inputs_.set_time(time);
+        if (scene_) scene_->set_pose(pose);
     }
 
     bool needs(Pass pass) const override {

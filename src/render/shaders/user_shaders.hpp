@@ -19,6 +19,8 @@ public:
     UserShaders& operator=(const UserShaders&) = delete;
     virtual ~UserShaders() = default;
 
+    virtual void set_moment(const Pose& pose, const Bounds& bounds, std::optional<double> time) = 0;
+
     // What the built-in renderer is to put in a frame, in place of what the options ask for.
     virtual bool needs(Pass pass) const = 0;
     virtual ColorForms needed_forms() const = 0;

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "math/columns.hpp"
+#include "math/vectors.hpp"
 #include "prepare/sky_table.hpp"
 #include "trace/light_sampling.hpp"
 #include "trace/vertex.hpp"
@@ -26,10 +27,6 @@ float focusing_share(const MaterialData& material) {
     const float base =
         is_glossy ? std::max({material.metallic, clear, largest(material.specular) * material.specular_strength}) : 0;
     return max(base, material.features.has(Feature::clearcoat) ? coat_reflectance : 0.F);
-}
-
-Target around(const Bounds& bounds, float weight) {
-    return {convert<float>(bounds.center()), static_cast<float>(length(bounds.size()) / 2) + 1e-9F, weight};
 }
 
 /// The directions from a point to a sphere, or from a lamp along its axis: a cap of the unit sphere.
@@ -92,7 +89,7 @@ std::vector<Target> find_lenses(const TracedScene& scene) {
         Group& widest = *std::ranges::max_element(groups, {}, &Group::spread);
         if (widest.spread() == 0) break;
         const Vec3d size = widest.bounds().size();
-        const int axis = size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+        const int axis = largest_axis(size);
         std::ranges::stable_sort(widest.members, {}, [&](const auto& member) { return member.first.center()[axis]; });
         const auto middle = widest.members.begin() + std::ssize(widest.members) / 2;
         Group beyond{{middle, widest.members.end()}};
@@ -103,7 +100,7 @@ std::vector<Target> find_lenses(const TracedScene& scene) {
     std::vector<Target> targets;
     float total = 0;
     for (const Group& group : groups) {
-        Target& target = targets.emplace_back(around(group.bounds(), 0));
+        Target& target = targets.emplace_back(Target::around(group.bounds(), 0));
         for (const auto& [box, share] : group.members)
             target.weight = max(target.weight, share * std::sqrt(target.radius));
         total += target.weight;
@@ -116,7 +113,7 @@ Emission::Emission(const TracedScene& scene, std::vector<Target> targets)
     : scene_(scene.data()),
       targets_(std::move(targets)),
       emitter_count_(static_cast<int>(scene.emitters().size())),
-      everything_(around(scene.bounds(), 1)) {
+      everything_(Target::around(scene.bounds(), 1)) {
     // Each light is chosen by the light that one of its rays would carry.
     float area = 0;
     for (const Target& target : targets_) area += target.weight * pi * square(target.radius);

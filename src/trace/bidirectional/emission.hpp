@@ -12,6 +12,10 @@ struct Target {
     Vec3f center;
     float radius;
     float weight;
+
+    static Target around(const Bounds& bounds, float weight) {
+        return {convert<float>(bounds.center()), static_cast<float>(length(bounds.size()) / 2) + 1e-9F, weight};
+    }
 };
 
 /// Spheres around the parts that may focus light, whose weights sum to 1; none if there are no such parts.
@@ -37,7 +41,7 @@ public:
     TwinFloats from_sun(const LightData& sun, const Vec3<TwinFloats>& point, const Vec3<TwinFloats>& direction) const;
 
 private:
-    /// A ray's light over its density, and that density beside the one of a light's sample.
+    /// A ray, its light and its density, and the density of a light's sample.
     struct Start {
         Vec3<TwinFloats> origin, direction, radiance;
         TwinFloats density, sample_density;

@@ -6,8 +6,7 @@ Scattering<TwinFloats> scatter_at(const TraceData& scene, const MaterialData& ma
                                   const Junction<TwinFloats>& junction, const Vec3<TwinFloats>& to_eye,
                                   const Vec3<TwinFloats>& to_light) {
     Vertex<TwinFloats> vertex;
-    std::memcpy(static_cast<void*>(&vertex), &junction.vertex,
-                sizeof vertex - unused_vertex_fields(material.features) * sizeof(TwinFloats));
+    copy_vertex(vertex, junction.vertex, material.features);
     const TwinFloats side = copysign(TwinFloats(1), dot(vertex.normal, to_eye));
     vertex.normal = vertex.normal * side;
     vertex.material.normal = vertex.material.normal * side;

@@ -11,7 +11,7 @@ void LightVertices::push(const MaterialData& material, const LightVertex<TwinFlo
     auto list = std::ranges::find_if(lists_, [&](const List& other) { return other.material->shades_like(material); });
     if (list == lists_.end()) {
         // In an order that does not depend on which jobs the thread had before.
-        const auto key = [](const MaterialData* other) { return std::pair(other->features, other->custom); };
+        const auto key = [](const MaterialData* other) { return std::pair(other->features, other->custom_order); };
         list = lists_.insert(
             std::ranges::find_if(lists_, [&](const List& other) { return key(&material) < key(other.material); }),
             {&material, Columns<LightVertex>(Wave::capacity, Columns<LightVertex>::all_fields -
@@ -194,9 +194,7 @@ void LightTracer::show(const Site<TwinFloats>& site, const LightVertex<TwinFloat
     for_each_lane(lanes & bits_of(height * vertex.side < 0), [&](int lane) {
         if (!scene_.parts[lane_of(site.hit.part, lane)].is_double_sided) lanes &= ~(LaneBits{1} << lane);
     });
-    const Vec3<TwinFloats> run = vertex.beside(height < 0) - sighting.origin;
-    const Ray<TwinFloats> ray{sighting.origin,       0, unit(run), sqrt(dot(run, run)) * 0.9999F, site.path.ray.time,
-                              site.path.ray.sequence};
+    const Ray<TwinFloats> ray = ray_between(sighting.origin, vertex.beside(height < 0), site.path.ray);
     const Rays::Passage passage = exposure.rays.view_passage(ray, lanes, use_at(Use::emitter, site.step));
     wave_.ray_count += std::popcount(lanes);
     for_each_lane(passage.clear, [&](int lane) {

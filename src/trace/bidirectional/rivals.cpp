@@ -24,8 +24,7 @@ TwinFloats Rivals::at_emitter(const Site<TwinFloats>& site) const {
 
 void Rivals::arrive(const Site<TwinFloats>& site, const TwinMask& is_surfacing) {
     const Path<TwinFloats>& path = site.path;
-    std::memcpy(static_cast<void*>(&junction_.vertex), &site.vertex,
-                sizeof site.vertex - unused_vertex_fields(site.material.features) * sizeof(TwinFloats));
+    copy_vertex(junction_.vertex, site.vertex, site.material.features);
     const TwinFloats cosine = -dot(site.vertex.normal, path.ray.direction);
     here_ = after_arriving(path.rivalry, square(site.hit.distance), cosine);
     if (const TwinMask is_first = as_mask(path.depth == 0); round_.strategies.sightings > 0 && any(is_first)) {
@@ -135,9 +134,7 @@ void Rivals::join(const Site<TwinFloats>& site, const TwinMask& active, Wavefron
     lanes = lanes && largest(expected) > 0 && u.y < chance;
     if (!any(lanes)) return;
     carried = carried * (clamp_factor(scene_, expected, TwinMask(true)) / chance);
-    const Vec3<TwinFloats> origin = site.vertex.beside(height < 0);
-    const Vec3<TwinFloats> run = far.beside(far_height < 0) - origin;
-    const Ray<TwinFloats> ray{origin, 0, unit(run), sqrt(dot(run, run)) * 0.9999F, path.ray.time, path.ray.sequence};
+    const Ray<TwinFloats> ray = ray_between(site.vertex.beside(height < 0), far.beside(far_height < 0), path.ray);
     sink.connect(path, {ray, scattered.diffuse * carried, scattered.specular * carried, {none}},
                  static_cast<int>(scene_.suns.size()) + 2, lanes, light.history);
 }

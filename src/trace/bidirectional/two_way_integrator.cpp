@@ -21,7 +21,7 @@ std::vector<Target> choose_targets(const Exposure& exposure, const TracedScene& 
     const float rest = targets.empty() ? 0.5F : 0.25F;
     Bounds bounds;
     for (const Part& part : scene.parts()) bounds.add(scene.bounds_of(part));
-    const Target all{convert<float>(bounds.center()), static_cast<float>(length(bounds.size()) / 2) + 1e-9F, rest};
+    const Target all = Target::around(bounds, rest);
     const float seen =
         pixel_width(exposure, focus) * std::hypot(to_float(exposure.size.width), to_float(exposure.size.height)) / 2;
     targets.insert(targets.end(), {all, seen < all.radius ? Target{focus, seen, rest} : all});

@@ -142,7 +142,7 @@ void Gatherer::land(Site<TwinFloats>& site, const TwinMask& lanes, std::span<con
 
     // Glass only tints the light.
     path.throughput = albedo;
-    path.ray.near = site.hit.distance * (1 + 0x1p-18F) + site.vertex.margin;
+    site.send_on(path, path.ray.direction, TwinMask(true), TwinMask(true));
     extend(path, passes);
 }
 

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/fail.hpp"
+#include "base/integers.hpp"
 #include "base/parallel.hpp"
 #include "scene/weld.hpp"
 
@@ -12,8 +13,6 @@ namespace {
 
 /// Every instance has patches of its own, at about a kilobyte each.
 constexpr std::size_t most_patch_triangles = std::size_t{1} << 24;
-
-std::uint64_t pair_key(int a, int b) { return std::uint64_t{1} * std::min(a, b) << 32 | std::max(a, b); }
 
 }  // namespace
 
@@ -72,9 +71,11 @@ void PatchMesh::add_nodes(std::span<const Vec3f> corners, std::span<const Vec3f>
             first_node.push_back(none);
         }
         const int place = place_of[firsts[corner]];
+        // At the tip of a fine cone, any of the many normals will do.
+        constexpr int longest_search = 32;
         int node = first_node[place];
-        for (int tries = 0;
-             node != none && tries < 32 && dot(normalize(nodes_[node].normal), normals[corner]) < smooth_cosine;
+        for (int tries = 0; node != none && tries < longest_search &&
+                            dot(normalize(nodes_[node].normal), normals[corner]) < smooth_cosine;
              ++tries)
             node = next_node[node];
         if (node == none) {

@@ -1,4 +1,5 @@
 #include "trace/whitted/sharp_lights.hpp"
+#include "math/vectors.hpp"
 
 namespace tondo {
 namespace {
@@ -32,7 +33,7 @@ struct GlowPatch {
             center = mix(center, glow.center, glow.power / power);
         }
         const Vec3f size = convert<float>(bounds.size());
-        widest_axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+        widest_axis = largest_axis(size);
         if (area < 0.1F * dot(size, size)) urgency = power * size[widest_axis];
     }
 
@@ -64,7 +65,7 @@ struct GlowPatch {
 /// Which face of a cube it points to.
 int cube_face(const Vec3f& direction) {
     const Vec3f size = each(direction, fabsf);
-    const int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+    const int axis = largest_axis(size);
     return 2 * axis + (direction[axis] < 0 ? 1 : 0);
 }
 

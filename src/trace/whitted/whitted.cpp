@@ -111,7 +111,7 @@ private:
 
     void light_by(const LightData& light, const TwinMask& highlights, const TwinMask& lanes) {
         const auto [to_light, distance, falloff] = incidence_at(light, site_.vertex.beside(TwinMask(false)));
-        connect({to_light, distance * 0.9999F, spread<TwinFloats>(light.intensity) * falloff, 0},
+        connect({to_light, distance * just_short, spread<TwinFloats>(light.intensity) * falloff, 0},
                 light.type != LightType::directional, highlights, lanes);
     }
 
