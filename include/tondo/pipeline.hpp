@@ -108,6 +108,8 @@ struct BlendRule {
     BlendFactor source = BlendFactor::one;
     BlendFactor target = BlendFactor::one_minus_source_alpha;
     BlendEquation equation = BlendEquation::add;
+
+    bool operator==(const BlendRule&) const = default;
 };
 
 /// By default, a colour with straight alpha goes over a premultiplied target.
@@ -115,6 +117,8 @@ struct Blend {
     BlendRule color{.source = BlendFactor::source_alpha};
     BlendRule alpha;
     Vec4f constant{};
+
+    bool operator==(const Blend&) const = default;
 };
 
 /// In pixels, from the bottom left.

@@ -36,7 +36,14 @@ TONDO_KERNEL Floats float_from_bits(Ints bits) { return xsimd::bitwise_cast<floa
 TONDO_KERNEL Ints min(Ints a, Ints b) { return xsimd::min(a, b); }
 TONDO_KERNEL Ints max(Ints a, Ints b) { return xsimd::max(a, b); }
 TONDO_KERNEL Floats min(Floats a, Floats b) { return XSIMD_WITH_SSE2 ? xsimd::min(a, b) : select(b < a, b, a); }
-TONDO_KERNEL Floats max(Floats a, Floats b) { return XSIMD_WITH_SSE2 ? xsimd::max(a, b) : select(a < b, b, a); }
+TONDO_KERNEL Floats max(Floats a, Floats b) {
+#if XSIMD_WITH_AVX512F
+    // GCC 15 turns the plain instruction, where `a` is zero, into a comparison and a blend.
+    return _mm512_max_round_ps(b, a, _MM_FROUND_NO_EXC);
+#else
+    return XSIMD_WITH_SSE2 ? xsimd::max(a, b) : select(a < b, b, a);
+#endif
+}
 TONDO_KERNEL Floats multiply_add(Floats a, Floats b, Floats c) { return xsimd::fma(a, b, c); }
 TONDO_KERNEL Floats inverse_sqrt(Floats value) {
     const Floats guess = xsimd::rsqrt(value);

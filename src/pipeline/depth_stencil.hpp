@@ -12,6 +12,7 @@ public:
     void load(const RasterPass& pass, const Tile& tile);
     /// Writes back what the draw may have changed.
     void store() const;
+    bool has_effect() const { return compare_ != Compare::always || writes_depth_ || uses_stencil_; }
 
     /// Returns the lanes that pass, and updates the block.
     TONDO_KERNEL Mask test(int block, Mask lanes, Floats depth, bool is_back) {

@@ -54,23 +54,22 @@ TONDO_KERNEL CornerWords words_of(const Source& source, int first) {
     return {source.words(0, first), source.words(1, first), source.words(2, first)};
 }
 
-template <class Source>
-TONDO_KERNEL void interpolate_words(const Source& source, const Vec3<Floats>& weights, const CornerWords& corners,
-                                    const std::array<Link::Word, 4>& words, const VectorSlots& inputs) {
-    const auto put = [&](const Link::Word& word, Floats a, Floats b, Floats c) __attribute__((always_inline)) {
-        if (word.input_slot == none) return;
-        if (word.interpolation == glsl::Interpolation::smooth) {
-            inputs.put(word.input_slot, weighted(weights, a, b, c));
-        } else {
-            const bool is_flat = word.interpolation == glsl::Interpolation::flat;
-            inputs.put(word.input_slot, is_flat ? c : weighted(on_screen(source, weights), a, b, c));
-        }
-    };
+/// Calls `visit(word, a, b, c)` for each of four words that the fragment shader reads, with its values at the corners.
+template <class Visit>
+TONDO_KERNEL void for_each_word(const Link::Word* words, const CornerWords& corners, const Visit& visit) {
     const auto& [a, b, c] = corners;
-    put(words[0], a.x, b.x, c.x);
-    put(words[1], a.y, b.y, c.y);
-    put(words[2], a.z, b.z, c.z);
-    put(words[3], a.w, b.w, c.w);
+    if (words[0].input_slot != none) visit(words[0], a.x, b.x, c.x);
+    if (words[1].input_slot != none) visit(words[1], a.y, b.y, c.y);
+    if (words[2].input_slot != none) visit(words[2], a.z, b.z, c.z);
+    if (words[3].input_slot != none) visit(words[3], a.w, b.w, c.w);
+}
+
+template <class Source>
+TONDO_KERNEL Floats interpolated(const Source& source, const Vec3<Floats>& weights, glsl::Interpolation how, Floats a,
+                                 Floats b, Floats c) {
+    if (how == glsl::Interpolation::smooth) [[likely]]
+        return weighted(weights, a, b, c);
+    return how == glsl::Interpolation::flat ? c : weighted(on_screen(source, weights), a, b, c);
 }
 
 }  // namespace
@@ -125,29 +124,27 @@ void Interpolator::interpolate_from(std::span<Fragments> batch, SlotArray& input
         sources[vector].emplace(pass_.primitives, primitive_of(batch[vector].element));
     }
     const auto source = [&](int vector) -> const Source& { return *sources[is_shared ? 0 : vector]; };
-    // Calls `use(vector, read(source))` for each vector, and reads what all share once.
-    const auto for_each_vector = [&](const auto& read, const auto& use) __attribute__((always_inline)) {
-        if constexpr (is_shared) {
-            const auto values = read(source(0));
-            for (int vector = 0; vector < count; ++vector) use(vector, values);
-        } else {
-            for (int vector = 0; vector < count; ++vector) use(vector, read(source(vector)));
-        }
-    };
+    // The vectors come in runs that have the same corners, which are read once.
+    const int run = is_shared ? count : 1;
 
     std::array<Vec3<Floats>, SlotArray::max_vectors> weights;
     const int corner_count = pass_.primitives.corners;
-    for_each_vector([&](const Source& from) __attribute__((always_inline)) { return corners_of(from, pass_.window); },
-                    [&](int vector, const Corners& corners) __attribute__((always_inline)) {
-                        weights[vector] = weights_at(corners, corner_count, batch[vector].pixel);
-                    });
+    for (int start = 0; start < count; start += run) {
+        const Corners corners = corners_of(source(start), pass_.window);
+        for (int vector = start; vector < start + run; ++vector)
+            weights[vector] = weights_at(corners, corner_count, batch[vector].pixel);
+    }
     for (int first = 4; first < pass_.link().stride(); first += 4) {
-        const std::span<const Link::Word> link = std::span(pass_.link().words).subspan(first);
-        const std::array words{link[0], link[1], link[2], link[3]};
-        for_each_vector([&](const Source& from) __attribute__((always_inline)) { return words_of(from, first); },
-                        [&](int vector, const CornerWords& corners) __attribute__((always_inline)) {
-                            interpolate_words(source(vector), weights[vector], corners, words, inputs.vector(vector));
-                        });
+        for (int start = 0; start < count; start += run) {
+            for_each_word(&pass_.link().words[first], words_of(source(start), first),
+                          [&](Link::Word word, Floats a, Floats b, Floats c) __attribute__((always_inline)) {
+                              for (int vector = start; vector < start + run; ++vector) {
+                                  inputs.vector(vector).put(
+                                      word.input_slot,
+                                      interpolated(source(start), weights[vector], word.interpolation, a, b, c));
+                              }
+                          });
+        }
     }
     for (int vector = 0; has_built_ins_ && vector < count; ++vector) {
         find_built_ins(source(vector), weights[vector], batch[vector], inputs.vector(vector));

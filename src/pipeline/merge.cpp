@@ -56,17 +56,24 @@ struct BlendInputs {
     }
 };
 
-TONDO_KERNEL Vec4<Floats> combine(const Draw& draw, Format format, Vec4<Floats> color, const Vec4<Floats>& target) {
-    if (draw.blend && !is_integer(format)) {
-        if (has_byte_channels(format))
+struct Merging {
+    Format format;
+    const Blend* blend;  ///< Null for none.
+    std::array<bool, 4> writes_channel;
+    int given_channels;  ///< By the shader.
+};
+
+TONDO_KERNEL Vec4<Floats> combine(const Merging& how, Vec4<Floats> color, const Vec4<Floats>& target) {
+    if (how.blend != nullptr && !is_integer(how.format)) {
+        if (has_byte_channels(how.format))
             color = {saturate(color.x), saturate(color.y), saturate(color.z), saturate(color.w)};
-        const Blend& blend = *draw.blend;
+        const Blend& blend = *how.blend;
         const Vec4<Floats> constant = spread<Floats>(blend.constant);
         const Vec3<Floats> rgb =
             BlendInputs{color.xyz(), splat(color.w), target.xyz(), splat(target.w), constant.xyz()}.blend(blend.color);
         color = {rgb.x, rgb.y, rgb.z, BlendInputs{color.w, color.w, target.w, target.w, constant.w}.blend(blend.alpha)};
     }
-    const auto [red, green, blue, alpha] = draw.writes_channel;
+    const auto [red, green, blue, alpha] = how.writes_channel;
     return {red ? color.x : target.x, green ? color.y : target.y, blue ? color.z : target.z,
             alpha ? color.w : target.w};
 }
@@ -86,7 +93,7 @@ TONDO_KERNEL void scatter(float* first, Ints offsets, const Vec4<Floats>& words,
 /// Where a vector of fragments lies in a surface.
 class TexelAccess {
 public:
-    explicit TexelAccess(const Surface& surface) : surface_(surface), words_(texel_words(surface.format)) {}
+    TONDO_KERNEL TexelAccess(const Surface& surface, Format format) : surface_(surface), words_(texel_words(format)) {}
 
     TONDO_KERNEL Vec4<Floats> read(const FragmentPixels& pixels) const {
         if (!moves_as_block(pixels)) return Gather<Ints>(offsets(pixels)).floats(surface_.corner);
@@ -117,27 +124,44 @@ private:
     int words_;
 };
 
-}  // namespace
-
-// Each step runs over the whole batch, so that the processor has other vectors to work on while one waits.
-void merge_colors(const Draw& draw, const ColorOutput& output, SlotArray& outputs,
-                  std::span<const FragmentPixels> batch, const Surface& surface) {
+// All texels are read first, so that the processor has other vectors to work on while one waits.
+TONDO_KERNEL void merge_batch(const Merging& how, const ColorOutput& output, SlotArray& outputs,
+                              std::span<const FragmentPixels> batch, const Surface& surface) {
     const int count = static_cast<int>(batch.size());
-    const TexelAccess access(surface);
-    const Format format = surface.format;
-    const bool reads_target = draw.blend || draw.writes_channel != all_channels;
+    const TexelAccess access(surface, how.format);
+    const bool reads_target = how.blend != nullptr || how.writes_channel != all_channels;
     std::array<Vec4<Floats>, SlotArray::max_vectors> texels;
-    for (int vector = 0; reads_target && vector < count; ++vector)
-        texels[vector] = decode_texels(format, access.read(batch[vector]));
+    for (int vector = 0; reads_target && vector < count; ++vector) texels[vector] = access.read(batch[vector]);
     for (int vector = 0; vector < count; ++vector) {
         const auto channel = [&](int index, float otherwise) {
-            return index < output.channels ? outputs.vector(vector).real(output.slot + index) : Floats(otherwise);
+            return index < how.given_channels ? outputs.vector(vector).real(output.slot + index) : Floats(otherwise);
         };
         const Vec4<Floats> color{channel(0, 0), channel(1, 0), channel(2, 0),
                                  channel(3, output.is_integer ? float_from_bits(1) : 1)};
-        texels[vector] = reads_target ? combine(draw, format, color, texels[vector]) : color;
+        access.write(
+            batch[vector],
+            encode_texels(how.format,
+                          reads_target ? combine(how, color, decode_texels(how.format, texels[vector])) : color));
     }
-    for (int vector = 0; vector < count; ++vector) access.write(batch[vector], encode_texels(format, texels[vector]));
+}
+
+}  // namespace
+
+void merge_colors(const Draw& draw, const ColorOutput& output, SlotArray& outputs,
+                  std::span<const FragmentPixels> batch, const Surface& surface) {
+    // The usual states are compiled as constants, which leaves few of the branches.
+    static constexpr Blend over;
+    static constexpr Blend over_in_all_channels{over.color, over.color};
+    if (surface.format == Format::rgba8 && draw.writes_channel == all_channels && output.channels == 4) {
+        const auto merge = [&](const Blend* blend) __attribute__((always_inline)) {
+            merge_batch({Format::rgba8, blend, all_channels, 4}, output, outputs, batch, surface);
+        };
+        if (!draw.blend) return merge(nullptr);
+        if (draw.blend == over) return merge(&over);
+        if (draw.blend == over_in_all_channels) return merge(&over_in_all_channels);
+    }
+    merge_batch({surface.format, draw.blend ? &*draw.blend : nullptr, draw.writes_channel, output.channels}, output,
+                outputs, batch, surface);
 }
 
 }  // namespace tondo::gl

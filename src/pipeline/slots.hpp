@@ -41,17 +41,18 @@ public:
 
     /// Every slot starts as zero.
     void reset(int slots) {
-        group_words_ = slots * group_lanes;
-        words_.assign(static_cast<std::size_t>(group_words_) * max_groups + group_lanes, 0);
+        group_words_ = std::size_t{group_lanes} * slots;
+        words_.assign(group_words_ * max_groups + group_lanes, 0);
     }
     float* data() { return words_.data(); }
-    TONDO_KERNEL VectorSlots vector(int index) {
-        return VectorSlots(data() + index / group_vectors * group_words_ + index % group_vectors * lane_count);
+    TONDO_KERNEL VectorSlots vector(unsigned index) {
+        return VectorSlots(data() + index / group_vectors * group_words_ +
+                           index % group_vectors * std::size_t{lane_count});
     }
 
 private:
     Buffer<float> words_;
-    int group_words_ = 0;
+    std::size_t group_words_ = 0;
 };
 
 /// Which lanes of each group a kernel is to run.
@@ -65,18 +66,18 @@ public:
         }
     }
 
-    TONDO_KERNEL void add(int vector, LaneBits lanes) {
+    TONDO_KERNEL void add(unsigned vector, LaneBits lanes) {
         bits_[vector / group_vectors] |= lanes << (vector % group_vectors * lane_count);
         group_count_ = vector / group_vectors + 1;
     }
-    TONDO_KERNEL LaneBits of_vector(int vector) const {
+    TONDO_KERNEL LaneBits of_vector(unsigned vector) const {
         return bits_[vector / group_vectors] >> (vector % group_vectors * lane_count) & all_lanes;
     }
     std::span<std::uint32_t> groups() { return std::span(bits_).first(group_count_); }
 
 private:
     std::array<std::uint32_t, SlotArray::max_groups> bits_{};
-    int group_count_ = 0;
+    unsigned group_count_ = 0;
 };
 
 }  // namespace tondo::gl

@@ -46,7 +46,7 @@ void TileRenderer::draw(const FragmentPlan& plan, const Bins& bins, int tile_ind
     plan_ = &plan;
     memory_ = &memory;
     tile_ = plan.pass.grid.tile(tile_index);
-    count_ = 0;
+    count_ = whole_count_ = 0;
     const bool is_filled = 2 * area_of(entries_) > tile_.size.area();
     for (const ColorOutput& output : plan.outputs) {
         surfaces_[output.location] = plan.pass.surface(plan.pass.attachments.colors[output.location], tile_.corner);
@@ -79,34 +79,35 @@ TONDO_KERNEL Mask TileRenderer::within_tile(int block) const {
     return as_mask(lane_columns() < tile_.size.width - corner.x && lane_rows() < tile_.size.height - corner.y);
 }
 
-TONDO_KERNEL void TileRenderer::append(LaneBits lanes, Ints elements, Ints places, Floats depth) {
-    const LaneSelection chosen(lanes);
-    if (count_ + chosen.count() > capacity) flush();
-    const auto insert = [&](auto& values, auto fresh) __attribute__((always_inline)) {
-        if (lanes != all_lanes) return store(&values[count_], chosen.pack(fresh));
-        // A full vector goes in front of one that is partly filled, so that a block stays in one piece.
-        const int place = count_ & -lane_count;
-        store(&values[place + lane_count], load(&values[place]));
-        store(&values[place], fresh);
+TONDO_KERNEL void TileRenderer::append(int block, LaneBits lanes, Ints elements, Ints places, Floats depth) {
+    const auto put = [&](int place, const auto& chosen) __attribute__((always_inline)) {
+        store(&elements_[place], chosen(elements));
+        store(&places_[place], chosen(places));
+        if (plan_->tests_late) store(&depths_[place], chosen(depth));
     };
-    insert(elements_, elements);
-    insert(places_, places);
-    if (plan_->tests_late) insert(depths_, depth);
-    count_ += chosen.count();
+    if (count_ + whole_count_ * lane_count > capacity - lane_count) flush();
+    if (lanes == all_lanes) {
+        blocks_[whole_count_] = block;
+        put(whole_count_++ * lane_count, std::identity());
+    } else {
+        const LaneSelection chosen(lanes);
+        put(capacity + count_, [&](auto values) __attribute__((always_inline)) { return chosen.pack(values); });
+        count_ += chosen.count();
+    }
 }
 
-TONDO_KERNEL void TileRenderer::queue(int block, Ints elements, Floats depth) {
+TONDO_KERNEL void TileRenderer::queue(int block, Mask lanes, Ints elements, Floats depth) {
     if (!plan_->in_quads) {
-        append(bits_of(elements != 0), elements, lane_indices() + block * lane_count, depth);
+        append(block, bits_of(lanes), elements, lane_indices() + block * lane_count, depth);
         return;
     }
     const Ints places = in_quads(lane_indices()) + block * lane_count;
     const Floats depths = float_from_bits(in_quads(float_bits(depth)));
     // Each turn takes one element of each square.
-    for (Ints left = in_quads(elements); any(left != 0);) {
+    for (Ints left = in_quads(select(lanes, elements, Ints(0))); any(left != 0);) {
         const Ints element = largest_of_quads(left);
         const Mask is_own = as_mask(left == element);
-        append(bits_of(element != 0), element, select(is_own, places, places | helper_bit), depths);
+        append(block, bits_of(element != 0), element, select(is_own, places, places | helper_bit), depths);
         left = select(is_own, Ints(0), left);
     }
 }
@@ -118,74 +119,77 @@ void TileRenderer::shade_last() {
         last_elements_[block] = select(passed, Ints(element), last_elements_[block]);
     });
     if (plan_->outputs.empty()) return;
-    tile_.for_each_block(
-        [&](int block) { queue(block, select(within_tile(block), last_elements_[block], Ints(0)), 0); });
+    tile_.for_each_block([&](int block) {
+        queue(block, within_tile(block) && as_mask(last_elements_[block] != 0), last_elements_[block], 0);
+    });
 }
 
 void TileRenderer::shade_each() {
     waiting_lanes_.fill(0);
     const bool is_ragged = tile_.size.width % block_width != 0 || tile_.size.height % block_height != 0;
+    const bool tests_late = plan_->tests_late;
+    const bool tests_early = !tests_late && tests_.has_effect();
+    const bool previews = tests_late && plan_->depth_slot == none;
     cover_all([&](std::int32_t element, int block, Mask lanes, Floats depth) __attribute__((always_inline)) {
         if (is_ragged) lanes = lanes && within_tile(block);
-        if (!plan_->tests_late) {
-            lanes = tests_.test(block, lanes, depth, is_back_face(element));
-        }
+        if (tests_early) lanes = tests_.test(block, lanes, depth, is_back_face(element));
         if ((waiting_lanes_[block] & bits_of(lanes)) != 0) flush();
-        if (plan_->tests_late && plan_->depth_slot == none) lanes = tests_.preview(block, lanes, depth);
+        if (previews) lanes = tests_.preview(block, lanes, depth);
         if (!any(lanes)) return;
-        queue(block, select(lanes, Ints(element), Ints(0)), depth);
+        queue(block, lanes, element, depth);
         waiting_lanes_[block] |= bits_of(lanes);
     });
 }
 
-TONDO_KERNEL FragmentPixels TileRenderer::survivors(int first, LaneBits lanes, const VectorSlots& outputs) {
-    const FragmentPlan& plan = *plan_;
-    const Ints place = load(&places_[first]) & ~helper_bit;
-    if (plan.tests_late) {
-        const Floats depth = plan.depth_slot == none ? load(&depths_[first]) : saturate(outputs.real(plan.depth_slot));
-        lanes = tests_.test_scattered(place, lanes, depth, as_mask(is_back_face(load(&elements_[first]))));
-    }
-    const int block = (places_[first] & ~helper_bit) / lane_count;
-    const Ints block_order = plan.in_quads ? in_quads(lane_indices()) : lane_indices();
-    return {.pixel = pixel_at(place),
-            .lanes = lanes,
-            .is_whole_block = lanes == all_lanes && all(place == block_order + block * lane_count),
-            .is_in_quad_order = plan.in_quads,
-            .corner = Tile::offset_of(block)};
+TONDO_KERNEL LaneBits TileRenderer::test_late(int first, LaneBits lanes, const VectorSlots& outputs) {
+    const int slot = plan_->depth_slot;
+    return tests_.test_scattered(load(&places_[first]) & ~helper_bit, lanes,
+                                 slot == none ? load(&depths_[first]) : saturate(outputs.real(slot)),
+                                 as_mask(is_back_face(load(&elements_[first]))));
 }
 
 void TileRenderer::flush() {
-    if (count_ == 0) return;
+    const int wholes = std::exchange(whole_count_, 0);
+    const int scattered = std::exchange(count_, 0);
+    const int vectors = wholes + (scattered + lane_count - 1) / lane_count;
+    if (vectors == 0) return;
     const FragmentPlan& plan = *plan_;
     auto& [inputs, outputs] = *memory_;
-    const int vectors = (count_ + lane_count - 1) / lane_count;
-    store(&elements_[count_], Ints(elements_[count_ - 1]));
-    store(&places_[count_], Ints(places_[count_ - 1] | helper_bit));
+    store(&elements_[capacity + scattered], Ints(elements_[capacity + scattered - 1]));
+    store(&places_[capacity + scattered], Ints(places_[capacity + scattered - 1] | helper_bit));
+    const auto first_of = [&](int vector) {
+        return vector * lane_count + (vector < wholes ? 0 : capacity - wholes * lane_count);
+    };
 
     std::array<Fragments, SlotArray::max_vectors> batch;
+    std::array<FragmentPixels, SlotArray::max_vectors> pixels;
+    const Vec2<Ints> corner = convert<Ints>(tile_.corner);
     for (int vector = 0; vector < vectors; ++vector) {
-        const Ints place = load(&places_[vector * lane_count]);
-        const Vec2<Ints> pixel = pixel_at(place & ~helper_bit) + convert<Ints>(tile_.corner);
-        batch[vector] = {
-            load(&elements_[vector * lane_count]), {to_float(pixel.x), to_float(pixel.y)}, bits_of(place < helper_bit)};
+        const Ints place = load(&places_[first_of(vector)]);
+        const Vec2<Ints> pixel = pixels[vector].pixel = pixel_at(place & ~helper_bit);
+        batch[vector] = {load(&elements_[first_of(vector)]),
+                         {to_float(pixel.x + corner.x), to_float(pixel.y + corner.y)},
+                         bits_of(place < helper_bit)};
     }
     plan.interpolator.interpolate(std::span(batch).first(vectors), inputs);
 
     GroupLanes running;
-    for (int vector = 0; vector < vectors; ++vector) {
-        running.add(vector, plan.in_quads ? bits_of(first_lanes(count_ - vector * lane_count)) : batch[vector].living);
-    }
+    const int lanes = wholes * lane_count + scattered;
+    for (int vector = 0; vector < vectors; ++vector)
+        running.add(vector, plan.in_quads ? bits_of(first_lanes(lanes - vector * lane_count)) : batch[vector].living);
     TextureHost host(plan.stage.bound);
     glsl::run(*plan.stage.shader, plan.stage.uniforms.data(), inputs.data(), outputs.data(), running.groups(), &host);
 
-    std::array<FragmentPixels, SlotArray::max_vectors> pixels;
     for (int vector = 0; vector < vectors; ++vector) {
-        pixels[vector] =
-            survivors(vector * lane_count, batch[vector].living & running.of_vector(vector), outputs.vector(vector));
+        FragmentPixels& written = pixels[vector];
+        written.lanes = batch[vector].living & running.of_vector(vector);
+        if (plan.tests_late) written.lanes = test_late(first_of(vector), written.lanes, outputs.vector(vector));
+        written.is_whole_block = vector < wholes && written.lanes == all_lanes;
+        written.is_in_quad_order = plan.in_quads;
+        written.corner = Tile::offset_of(blocks_[vector]);
     }
     for (const ColorOutput& output : plan.outputs)
         merge_colors(plan.pass.draw, output, outputs, std::span(pixels).first(vectors), surfaces_[output.location]);
-    count_ = 0;
     if (!plan.shades_last_only) waiting_lanes_.fill(0);
 }
 

@@ -37,12 +37,11 @@ private:
     void shade_last();
     void shade_each();
     Mask within_tile(int block) const;
-    /// The lanes of `elements` that are not 0 are to be shaded.
-    void queue(int block, Ints elements, Floats depth);
-    void append(LaneBits lanes, Ints elements, Ints places, Floats depth);
+    void queue(int block, Mask lanes, Ints elements, Floats depth);
+    void append(int block, LaneBits lanes, Ints elements, Ints places, Floats depth);
     void flush();
     /// Tests the vector of waiting fragments that starts at `first`, once it is shaded.
-    FragmentPixels survivors(int first, LaneBits lanes, const VectorSlots& outputs);
+    LaneBits test_late(int first, LaneBits lanes, const VectorSlots& outputs);
 
     static constexpr int capacity = SlotArray::max_lanes;
     /// Marks the place of a pixel that is shaded only to give its neighbours derivatives.
@@ -52,10 +51,12 @@ private:
     std::array<Ints, max_tile_blocks> last_elements_;
     /// No pixel waits twice, so the waiting ones can be tested and blended side by side.
     std::array<LaneBits, max_tile_blocks> waiting_lanes_{};
-    // The waiting fragments, with room to run over.
-    alignas(Ints) std::array<std::int32_t, capacity + lane_count> elements_{}, places_{};
-    alignas(Floats) std::array<float, capacity + lane_count> depths_{};
-    int count_ = 0;
+    // The waiting fragments: whole blocks from the start, and the others from `capacity`, with room to run over.
+    alignas(Ints) std::array<std::int32_t, 2 * capacity + lane_count> elements_{}, places_{};
+    alignas(Floats) std::array<float, 2 * capacity + lane_count> depths_{};
+    std::array<int, SlotArray::max_vectors> blocks_{};  ///< The whole ones.
+    int whole_count_ = 0;
+    int count_ = 0;  ///< Of the other fragments.
 
     const FragmentPlan* plan_ = nullptr;
     KernelMemory* memory_ = nullptr;
