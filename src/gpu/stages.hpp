@@ -107,7 +107,7 @@ struct WalkStage {
         Path<float> path = read_path(launch, launch.dives, index);
         const auto entry = launch.dives.planes.read<LightRow>(index, path_color);
         const Part& part = launch.scene.parts[entry.tag];
-        const auto find_exit = [&](const Ray<float>& step) {
+        const auto find_exit = [&](const Ray<float>& step, bool /*is_active*/) {
             Hit<float> nearest{none};
             Traversal ray;
             ray.start(launch.triangles, step.origin, step.direction, step.near, step.far);
@@ -121,14 +121,13 @@ struct WalkStage {
             });
             return nearest;
         };
-        const std::optional<Hit<float>> exit =
-            walk_below_surface(entry.light, part.material->subsurface_radius / launch.scene.unit,
-                               use_at(Use::walk, launch.step), path, find_exit);
-        if (!exit) return;
+        const Hit<float> exit = walk_below_surface(entry.light, part.material->subsurface_radius / launch.scene.unit,
+                                                   use_at(Use::walk, launch.step), path, true, find_exit);
+        if (exit.part == none) return;
         const int place = claim(launch.counts[next_count]);
         path.ray.far = 0;
         write_path(launch, launch.next, place, path);
-        write_hit(launch.next, place, *exit);
+        write_hit(launch.next, place, exit);
     }
 };
 

@@ -44,13 +44,21 @@ public:
 
     /// Appends the records of `source` at `indices`.
     void push(const Columns& source, std::span<const int> indices) {
+        const int count = static_cast<int>(indices.size());
+        bool is_run = true;
+        for (int index = 0; index < count; ++index) is_run &= indices[index] == indices[0] + index;
         for (int field = 0; field < fields_; ++field) {
             const float* const from = &source.at(field, 0);
             float* to = &at(field, size_);
+            if (is_run) {
+                for (int done = 0; done < count; done += lane_count)
+                    store(to + done, tondo::load(from + indices[0] + done));
+                continue;
+            }
 #pragma GCC unroll 4
             for (const int index : indices) *to++ = from[index];
         }
-        size_ += static_cast<int>(indices.size());
+        size_ += count;
     }
 
     /// Appends the first `count` lanes.

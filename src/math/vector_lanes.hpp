@@ -53,6 +53,30 @@ TONDO_KERNEL Floats inverse_sqrt(Floats value) {
 /// 0, 1, 2, ...
 TONDO_KERNEL Ints lane_indices() { return xsimd::make_iota_batch_constant<std::int32_t, Ints::arch_type>().as_batch(); }
 TONDO_KERNEL std::int32_t first_lane(Ints values) { return xsimd::get<0>(values); }
+template <class T>
+TONDO_KERNEL T least_lane(xsimd::batch<T> values) {
+#if XSIMD_WITH_AVX512F
+    if constexpr (std::same_as<T, float>)
+        return _mm512_reduce_min_ps(values);
+    else
+        return _mm512_reduce_min_epi32(values);
+#else
+    return xsimd::reduce_min(values);
+#endif
+}
+/// The lane of the least, to within the last few bits. None may be negative.
+TONDO_KERNEL int place_of_least(Floats values) {
+    return least_lane((float_bits(values) & -lane_count) | lane_indices()) & (lane_count - 1);
+}
+/// Keeps the compiler from fusing a product with the sum that it goes into.
+TONDO_KERNEL Floats unfused(Floats product) {
+#if XSIMD_WITH_SSE2
+    asm("" : "+v"(product.data));
+#else
+    asm("" : "+m"(product.data));
+#endif
+    return product;
+}
 TONDO_KERNEL Mask first_lanes(int count) { return as_mask(lane_indices() < count); }
 
 #else

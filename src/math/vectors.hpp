@@ -38,6 +38,16 @@ TONDO_KERNEL T largest(const Vec3<T>& v) {
     return max(max(v.x, v.y), v.z);
 }
 
+// Axis by axis.
+template <class T>
+TONDO_KERNEL Vec3<T> lesser(const Vec3<T>& a, const Vec3<T>& b) {
+    return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)};
+}
+template <class T>
+TONDO_KERNEL Vec3<T> greater(const Vec3<T>& a, const Vec3<T>& b) {
+    return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)};
+}
+
 /// The first, of those that tie.
 template <std::floating_point T>
 int largest_axis(const Vec3<T>& v) {

@@ -118,7 +118,11 @@ std::size_t split(std::span<Item> items) {
 void build(std::span<Item> items, int root, std::span<LightNode<float>> nodes, std::span<LightCone<float>> cones,
            std::span<std::int32_t> leaves) {
     nodes[root] = node_around(items);
-    if (!cones.empty()) cones[root] = cone_around(items);
+    if (!cones.empty()) {
+        LightCone<float>& cone = cones[root] = cone_around(items);
+        cone.sin_spread = std::sqrt(1 - square(cone.cos_spread));
+        cone.radius = length(nodes[root].half_size);
+    }
     if (items.size() == 1) {
         nodes[root].link = float_from_bits(-1 - items[0].emitter);
         leaves[items[0].emitter] = root;

@@ -23,7 +23,8 @@ struct LightCone {
     Float cos_spread;  ///< Each light's axis is within this angle of `axis`,
     Float cos_reach;   ///< and it shines within this angle of its own.
     Float inverse_range2;
-    Vec2<Float> padding;
+    Float sin_spread;
+    Float radius;  ///< Of the node's box.
 };
 
 /// An emissive triangle, or a point or spot light. The two kinds share a layout, so that one fetch serves both.
@@ -72,15 +73,13 @@ struct Angle {
 
 /// The most that the lights of a node send along `-offset`, as a share of what they send along their axes.
 template <Lane Float>
-TONDO_SHARED Float leaving_share(const LightCone<Float>& cone, const Vec3<Float>& offset, const Float& radius2,
-                                 const Float& gap2) {
-    const Float distance2 = dot(offset, offset) + 1e-18F;
-    const Angle<Float> size =
-        Angle<Float>::of(select(distance2 > radius2, sqrt(saturate(1 - radius2 / distance2)), Float(-1)));
-    const Float cosine = Angle<Float>::of(-dot(cone.axis, offset) * inverse_sqrt(distance2))
-                             .less(Angle<Float>::of(cone.cos_spread))
-                             .less(size)
-                             .cosine;
+TONDO_SHARED Float leaving_share(const LightCone<Float>& cone, const Vec3<Float>& offset, const Float& gap2) {
+    const Float nearness = inverse_sqrt(dot(offset, offset) + 1e-18F);
+    const Float sine = cone.radius * nearness;
+    const Angle<Float> size{select(sine < 1, sqrt(saturate(1 - square(sine))), Float(-1)),
+                            select(sine < 1, sine, Float(0))};
+    const Float cosine =
+        Angle<Float>::of(-dot(cone.axis, offset) * nearness).less({cone.cos_spread, cone.sin_spread}).less(size).cosine;
     return select(cosine > cone.cos_reach && gap2 * cone.inverse_range2 < 1, max(Float(0), cosine), Float(0));
 }
 
@@ -105,8 +104,7 @@ TONDO_KERNEL Prospect<Float> assess(const LightTreeData& tree, const IntOf<Float
     const Float height = dot(normal, offset) + dot(size_of(normal), node.half_size);
     const Float facing = select(dot(normal, normal) > 0, saturate(height * inverse_sqrt(gap2)), Float(1));
     Float importance = node.power * facing / (0.5F * (gap2 + dot(offset, offset)) + 0.2F * radius2);
-    if (tree.cones != nullptr)
-        importance *= leaving_share(fetch<LightCone, Float>(tree.cones, index), offset, radius2, gap2);
+    if (tree.cones != nullptr) importance *= leaving_share(fetch<LightCone, Float>(tree.cones, index), offset, gap2);
     return {importance, float_bits(node.link)};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Embree's functions, loaded when a ray is first traced.
+// Embree's functions, loaded when a scene first needs them.
 
 #include <embree4/rtcore.h>
 
@@ -35,11 +35,6 @@ struct Embree {
     TONDO_IMPORT(rtcSetGeometryUserPrimitiveCount);
     TONDO_IMPORT(rtcSetGeometryUserData);
     TONDO_IMPORT(rtcSetGeometryBoundsFunction);
-    TONDO_IMPORT(rtcNewBVH);
-    TONDO_IMPORT(rtcBuildBVH);
-    TONDO_IMPORT(rtcReleaseBVH);
-    TONDO_IMPORT(rtcThreadLocalAlloc);
-    TONDO_IMPORT(rtcIntersect1);
     TONDO_IMPORT(rtcIntersect4);
     TONDO_IMPORT(rtcIntersect8);
     TONDO_IMPORT(rtcIntersect16);
@@ -63,7 +58,6 @@ struct Embree {
 
 struct EmbreeRelease {
     void operator()(RTCDevice device) const { Embree::shared().rtcReleaseDevice(device); }
-    void operator()(RTCBVH tree) const { Embree::shared().rtcReleaseBVH(tree); }
     void operator()(RTCScene scene) const { Embree::shared().rtcReleaseScene(scene); }
     void operator()(RTCGeometry geometry) const { Embree::shared().rtcReleaseGeometry(geometry); }
 };

@@ -10,13 +10,11 @@
 namespace tondo {
 namespace {
 
-/// Rays are faster without instances, so copies are made of this many triangles, at about 100 bytes each.
+/// Rays are faster without instances, so copies are made of this many triangles, at about 70 bytes each.
 constexpr std::size_t most_copied_triangles = std::size_t{1} << 21;
 
 bool needs_filter(const Part& part) { return may_let_through(part) || part.is_lamp; }
 
-/// Parts with the same one can share a hierarchy.
-using Prototype = std::pair<const void*, bool>;
 Prototype prototype_of(const Part& part) { return {part.keys[0].mesh.elements, needs_filter(part)}; }
 
 bool can_be_instanced(const Part& part) {
@@ -49,6 +47,16 @@ std::map<Prototype, const Part*> choose_prototypes(std::span<const Part> parts) 
 }
 
 }  // namespace
+
+Instancing::Instancing(std::span<const Part> parts) : prototypes_(choose_prototypes(parts)) {}
+
+bool Instancing::is_instance(const Part& part) const {
+    return prototypes_.contains(prototype_of(part)) && can_be_instanced(part);
+}
+
+bool Instancing::is_plain(const Part& part) const {
+    return part.topology == Topology::triangles && part.key_count == 1 && part.shape == nullptr && !is_instance(part);
+}
 
 HierarchyBuilder::HierarchyBuilder(std::span<const Part> parts)
     : parts_(parts), device_(embree_.rtcNewDevice(nullptr)) {
@@ -91,7 +99,7 @@ void HierarchyBuilder::commit(RTCScene scene) const {
     check();
 }
 
-EmbreeOwner<RTCGeometry> HierarchyBuilder::still_mesh(const Part& part, const Affine& placement) const {
+EmbreeOwner<RTCGeometry> HierarchyBuilder::still_mesh(const Part& part) const {
     const MeshData& mesh = part.keys[0].mesh;
     EmbreeOwner<RTCGeometry> geometry = new_geometry(RTC_GEOMETRY_TYPE_TRIANGLE, part);
     const std::span triangles =
@@ -102,8 +110,7 @@ EmbreeOwner<RTCGeometry> HierarchyBuilder::still_mesh(const Part& part, const Af
         last = max(last, largest(triangles[element]));
     }
     const std::span positions = new_buffer<Vec3f>(geometry.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, last + 1);
-    for (int vertex = 0; vertex <= last; ++vertex)
-        positions[vertex] = placement.point(mesh.vertices[vertex * mesh.layout.rows].xyz());
+    for (int vertex = 0; vertex <= last; ++vertex) positions[vertex] = mesh.vertices[vertex * mesh.layout.rows].xyz();
     return geometry;
 }
 
@@ -168,29 +175,26 @@ EmbreeOwner<RTCGeometry> HierarchyBuilder::strokes(const Part& part, const Strok
     return geometry;
 }
 
-EmbreeOwner<RTCScene> HierarchyBuilder::build_triangles() const {
-    std::map<Prototype, EmbreeOwner<RTCScene>> prototypes;
-    for (const auto& [prototype, part] : choose_prototypes(parts_)) {
-        const EmbreeOwner<RTCScene>& scene = prototypes[prototype] = new_scene();
-        attach(scene.get(), still_mesh(*part, Affine()), 0);
+EmbreeOwner<RTCScene> HierarchyBuilder::build_surfaces(const Instancing& instancing) const {
+    std::map<Prototype, EmbreeOwner<RTCScene>> shared;
+    for (const auto& [prototype, part] : instancing.prototypes()) {
+        const EmbreeOwner<RTCScene>& scene = shared[prototype] = new_scene();
+        attach(scene.get(), still_mesh(*part), 0);
         commit(scene.get());
     }
 
-    EmbreeOwner<RTCScene> scene = new_scene();
+    EmbreeOwner<RTCScene> scene;
     for (std::size_t index = 0; index < parts_.size(); ++index) {
         const Part& part = parts_[index];
-        if (part.topology != Topology::triangles) continue;
-        if (const auto prototype = prototypes.find(prototype_of(part));
-            prototype != prototypes.end() && can_be_instanced(part)) {
-            attach(scene.get(), instance_of(prototype->second.get(), part), index);
-        } else if (part.shape != nullptr) {
-            attach(scene.get(), exact_shape(part), index);
-        } else {
-            attach(scene.get(),
-                   part.key_count > 1 ? moving_mesh(part) : still_mesh(part, part.keys[0].placement.from_mesh), index);
-        }
+        if (part.topology != Topology::triangles || instancing.is_plain(part)) continue;
+        if (!scene) scene = new_scene();
+        attach(scene.get(),
+               instancing.is_instance(part) ? instance_of(shared[prototype_of(part)].get(), part)
+               : part.shape != nullptr      ? exact_shape(part)
+                                            : moving_mesh(part),
+               index);
     }
-    commit(scene.get());
+    if (scene) commit(scene.get());
     return scene;
 }
 

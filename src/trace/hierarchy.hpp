@@ -1,6 +1,9 @@
 #pragma once
 
-// Builds Embree's bounding-volume hierarchies. A hit's instance, or else its geometry, is the index of its part.
+// Builds Embree's bounding-volume hierarchies, for all that a `LaneTree` does not hold. A hit's instance, or else its
+// geometry, is the index of its part.
+
+#include <map>
 
 #include "prepare/view.hpp"
 #include "trace/embree.hpp"
@@ -8,20 +11,37 @@
 
 namespace tondo {
 
+/// Parts with the same one can share a hierarchy.
+using Prototype = std::pair<const void*, bool>;
+
+/// Which parts are instances, and which are copied.
+class Instancing {
+public:
+    explicit Instancing(std::span<const Part> parts);
+
+    /// Each with a part that has it.
+    const std::map<Prototype, const Part*>& prototypes() const { return prototypes_; }
+    bool is_instance(const Part& part) const;
+    /// Whether it is for a `LaneTree`: triangles that stand still, and are copied.
+    bool is_plain(const Part& part) const;
+
+private:
+    std::map<Prototype, const Part*> prototypes_;
+};
+
 class HierarchyBuilder {
 public:
     explicit HierarchyBuilder(std::span<const Part> parts);
 
-    std::span<const Part> parts() const { return parts_; }
-
-    EmbreeOwner<RTCScene> build_triangles() const;
+    /// Of the surfaces that are not plain. Null if there are none.
+    EmbreeOwner<RTCScene> build_surfaces(const Instancing& instancing) const;
     /// Null if there are no points or lines.
     EmbreeOwner<RTCScene> build_strokes(const StrokeSizes& sizes) const;
 
 private:
     EmbreeOwner<RTCScene> new_scene() const;
     EmbreeOwner<RTCGeometry> new_geometry(RTCGeometryType type, const Part& part) const;
-    EmbreeOwner<RTCGeometry> still_mesh(const Part& part, const Affine& placement) const;
+    EmbreeOwner<RTCGeometry> still_mesh(const Part& part) const;
     EmbreeOwner<RTCGeometry> moving_mesh(const Part& part) const;
     EmbreeOwner<RTCGeometry> exact_shape(const Part& part) const;
     EmbreeOwner<RTCGeometry> instance_of(RTCScene prototype, const Part& part) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "math/columns.hpp"
+#include "trace/lane_search.hpp"
 #include "trace/vertex.hpp"
 
 namespace tondo {
@@ -23,8 +24,8 @@ struct Query : RTCRayQueryContext {
     const Ray<TwinFloats>* rays = nullptr;
     int use = 0;
     bool is_from_camera = false;
-    Vec3f* tints = nullptr;    ///< Only for shadow rays.
-    std::uint32_t object = 0;  ///< If not 0, all others are passed through.
+    Vec3f* tints = nullptr;                  ///< Only for shadow rays.
+    const std::uint32_t* objects = nullptr;  ///< If there are any, a ray passes through all but its own.
 
     bool blends_exactly;
 
@@ -49,7 +50,7 @@ bool is_back(const RTCFilterFunctionNArguments& found, unsigned index, const Par
 template <class IsBack>
 bool accepts(const Query& query, const Hit<float>& hit, int lane, const IsBack& is_back) {
     const Part& part = query.scene->parts[hit.part];
-    if (query.object != 0) return part.object == query.object;
+    if (query.objects != nullptr) return part.object == query.objects[lane];
     if (!is_there(part, query.is_from_camera, is_back)) return false;
     return !may_let_through(part) ||
            stops_ray(*query.scene, lane_of<Ray>(*query.rays, lane), hit, query.use, query.blends_exactly,
@@ -141,9 +142,11 @@ TONDO_KERNEL void for_each_packet(const Ray<TwinFloats>& rays, LaneBits lanes, c
     }
 }
 
-/// Replaces the hits of `lanes` where there is a nearer one.
-void trace_packets(const Embree& embree, RTCScene scene, const Ray<TwinFloats>& rays, LaneBits lanes,
-                   RTCIntersectArguments& arguments, Hit<TwinFloats>& hits) {
+/// Replaces the hits of `lanes` where there is a nearer one. `scene` may be null.
+void trace_packets(RTCScene scene, const Ray<TwinFloats>& rays, LaneBits lanes, RTCIntersectArguments& arguments,
+                   Hit<TwinFloats>& hits) {
+    if (scene == nullptr) return;
+    const Embree& embree = Embree::shared();
     for_each_packet(rays, lanes, [&](const int* valid, RayPacket& packet, const auto& half, int /*first*/) {
         store(packet.ray.tfar, half(hits.distance));
         for_packets(embree.rtcIntersect4, embree.rtcIntersect8, embree.rtcIntersect16)(valid, scene, &packet,
@@ -160,14 +163,28 @@ void trace_packets(const Embree& embree, RTCScene scene, const Ray<TwinFloats>& 
     });
 }
 
+Search search_for(const Query& query, const LaneTree& tree, LaneBits lanes) {
+    return {tree,
+            *query.rays,
+            lanes,
+            query.is_from_camera,
+            query.objects != nullptr ? all_lanes : 0,
+            [&query](const Hit<float>& hit, int lane, bool is_back) {
+                return accepts(query, hit, lane, [&] { return is_back; });
+            }};
+}
+
 }  // namespace
 
 Rays::Rays(const TracedScene& scene)
     : scene_(scene.data()),
-      builder_(scene.parts()),
-      triangles_(builder_.build_triangles()),
+      parts_(scene.parts()),
+      triangles_(parts_, [&](const Part& part) { return instancing_.is_plain(part); }),
       hides_from_camera_(
-          std::ranges::any_of(scene.parts(), [](const Part& part) { return part.is_lamp || !part.is_double_sided; })) {}
+          std::ranges::any_of(parts_, [](const Part& part) { return part.is_lamp || !part.is_double_sided; })) {
+    if (!std::ranges::all_of(parts_, [&](const Part& part) { return instancing_.is_plain(part); }))
+        others_ = builder_.emplace(parts_).build_surfaces(instancing_);
+}
 
 Hit<TwinFloats> Rays::first_hits(const Ray<TwinFloats>& rays, LaneBits lanes) const {
     Query query(scene_, blends_exactly);
@@ -176,9 +193,9 @@ Hit<TwinFloats> Rays::first_hits(const Ray<TwinFloats>& rays, LaneBits lanes) co
     const auto flags = static_cast<RTCRayQueryFlags>(
         RTC_RAY_QUERY_FLAG_COHERENT | (hides_from_camera_ ? RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER : 0));
     auto arguments = arguments_for<RTCIntersectArguments>(query, flags);
-    Hit<TwinFloats> hits{none, 0, {0, 0}, rays.far};
-    trace_packets(embree_, triangles_.get(), rays, lanes, arguments, hits);
-    if (strokes_) trace_packets(embree_, strokes_.get(), rays, lanes, arguments, hits);
+    Hit<TwinFloats> hits = nearest_hits(search_for(query, triangles_, lanes));
+    trace_packets(others_.get(), rays, lanes, arguments, hits);
+    trace_packets(strokes_.get(), rays, lanes, arguments, hits);
     return hits;
 }
 
@@ -187,24 +204,20 @@ Hit<TwinFloats> Rays::hits(const Ray<TwinFloats>& rays, LaneBits lanes, LaneBits
     query.rays = &rays;
     query.use = use;
     auto arguments = arguments_for<RTCIntersectArguments>(query, RTC_RAY_QUERY_FLAG_INCOHERENT);
-    Hit<TwinFloats> hits{none, 0, {0, 0}, rays.far};
-    trace_packets(embree_, triangles_.get(), rays, lanes, arguments, hits);
-    if (strokes_) trace_packets(embree_, strokes_.get(), rays, lanes & sharp_lanes, arguments, hits);
+    Hit<TwinFloats> hits = nearest_hits(search_for(query, triangles_, lanes));
+    trace_packets(others_.get(), rays, lanes, arguments, hits);
+    trace_packets(strokes_.get(), rays, lanes & sharp_lanes, arguments, hits);
     return hits;
 }
 
-Hit<float> Rays::hit_on(std::uint32_t object, const Ray<float>& ray) const {
+Hit<TwinFloats> Rays::hits_on(const std::uint32_t* objects, const Ray<TwinFloats>& rays, LaneBits lanes) const {
     Query query(scene_, blends_exactly);
-    query.object = object;
+    query.rays = &rays;
+    query.objects = objects;
     auto arguments = arguments_for<RTCIntersectArguments>(query, RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER);
-    const auto& [origin, near, direction, far, time, sequence] = ray;
-    RTCRayHit both{{origin.x, origin.y, origin.z, near, direction.x, direction.y, direction.z, time, far, ~0U},
-                   {.geomID = RTC_INVALID_GEOMETRY_ID, .instID = {RTC_INVALID_GEOMETRY_ID}}};
-    embree_.rtcIntersect1(triangles_.get(), &both, &arguments);
-    return {part_of(both.hit.instID[0], both.hit.geomID),
-            static_cast<int>(both.hit.primID),
-            {both.hit.u, both.hit.v},
-            both.ray.tfar};
+    Hit<TwinFloats> hits = nearest_hits(search_for(query, triangles_, lanes));
+    trace_packets(others_.get(), rays, lanes, arguments, hits);
+    return hits;
 }
 
 Rays::Passage Rays::passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use, bool is_from_camera) const {
@@ -218,9 +231,12 @@ Rays::Passage Rays::passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use
     auto arguments = arguments_for<RTCOccludedArguments>(query, is_from_camera && hides_from_camera_
                                                                     ? RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER
                                                                     : RTC_RAY_QUERY_FLAG_INCOHERENT);
-    const auto occluded = for_packets(embree_.rtcOccluded4, embree_.rtcOccluded8, embree_.rtcOccluded16);
-    for_each_packet(rays, lanes, [&](const int* valid, RayPacket& packet, const auto& /*half*/, int first) {
-        occluded(valid, triangles_.get(), &packet.ray, &arguments);
+    passage.clear &= ~stopped_lanes(search_for(query, triangles_, lanes));
+    if (!others_ && !(is_from_camera && strokes_)) return passage;
+    const Embree& embree = Embree::shared();
+    const auto occluded = for_packets(embree.rtcOccluded4, embree.rtcOccluded8, embree.rtcOccluded16);
+    for_each_packet(rays, passage.clear, [&](const int* valid, RayPacket& packet, const auto& /*half*/, int first) {
+        if (others_) occluded(valid, others_.get(), &packet.ray, &arguments);
         if (is_from_camera && strokes_) occluded(valid, strokes_.get(), &packet.ray, &arguments);
         passage.clear &= ~(bits_of(load(packet.ray.tfar) < 0) << first);
     });

@@ -3,6 +3,7 @@
 // Ray queries. They pass through what alpha leaves out; `use` keeps those choices apart from a sample's others.
 
 #include "trace/hierarchy.hpp"
+#include "trace/lane_tree.hpp"
 #include "trace/traced_scene.hpp"
 
 namespace tondo {
@@ -16,14 +17,16 @@ public:
     bool blends_exactly = false;
 
     /// Points and lines are sized for one view.
-    void place_strokes(const StrokeSizes& sizes) { strokes_ = builder_.build_strokes(sizes); }
+    void place_strokes(const StrokeSizes& sizes) {
+        if (builder_) strokes_ = builder_->build_strokes(sizes);
+    }
 
     /// The camera's rays lie close together. They pass through lamps, and through the backs of single-sided triangles.
     Hit<TwinFloats> first_hits(const Ray<TwinFloats>& rays, LaneBits lanes) const;
     /// Only the lanes of `sharp_lanes` see points and lines.
     Hit<TwinFloats> hits(const Ray<TwinFloats>& rays, LaneBits lanes, LaneBits sharp_lanes, int use) const;
-    /// The nearest hit on one object.
-    Hit<float> hit_on(std::uint32_t object, const Ray<float>& ray) const;
+    /// Each ray meets only its lane's entry of `objects`.
+    Hit<TwinFloats> hits_on(const std::uint32_t* objects, const Ray<TwinFloats>& rays, LaneBits lanes) const;
 
     struct Passage {
         LaneBits clear;
@@ -37,15 +40,17 @@ public:
         return passage(rays, lanes, use, true);
     }
 
-    std::span<const Part> parts() const { return builder_.parts(); }
+    std::span<const Part> parts() const { return parts_; }
 
 private:
     Passage passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use, bool is_from_camera) const;
 
-    const Embree& embree_ = Embree::shared();
     const TraceData& scene_;
-    HierarchyBuilder builder_;
-    EmbreeOwner<RTCScene> triangles_;
+    std::span<const Part> parts_;
+    Instancing instancing_{parts_};
+    LaneTree triangles_;
+    std::optional<HierarchyBuilder> builder_;  ///< Without one, Embree is not loaded.
+    EmbreeOwner<RTCScene> others_;
     EmbreeOwner<RTCScene> strokes_;
     bool hides_from_camera_;
 };

@@ -20,10 +20,9 @@ public:
     /// Both must outlive it. Without `has_rivals`, paths do not keep their `rivalry`.
     Wave(const TraceData& scene, const Rays& rays, bool has_rivals);
 
-    template <class... Lanes>
-    void push(const auto& arrival, Lanes... lanes) {
+    void push(const Arrival<TwinFloats>& arrival, LaneBits lanes) {
         next_.make_room(twin_lane_count);
-        next_.push(arrival, lanes...);
+        next_.push(arrival, lanes);
     }
     /// Traces the paths' rays, and pushes those that hit. Returns the lanes that leave the scene.
     TwinMask extend(const Path<TwinFloats>& path, const TwinMask& lanes);

@@ -119,17 +119,22 @@ void Wavefront::extend(const Path<TwinFloats>& path, const Lanes& lanes) {
 }
 
 void Wavefront::dive(const Path<TwinFloats>& path, const Rgb& color, const Hit<TwinFloats>& hit, const Lanes& lanes) {
+    std::array<std::uint32_t, twin_lane_count> objects{};
+    std::array<std::array<float, twin_lane_count>, 3> radii{};
     for_each_lane(bits_of(lanes), [&](int lane) {
         const Part& part = scene_.parts[lane_of(hit.part, lane)];
-        Path<float> walker = lane_of<Path>(path, lane);
-        const std::optional<Hit<float>> exit =
-            walk_below_surface(lane_of(color, lane), part.material->subsurface_radius / scene_.unit,
-                               use_at(Use::walk, wave_.step()), walker, [&](const Ray<float>& ray) {
-                                   ++wave_.ray_count;
-                                   return exposure_.rays.hit_on(part.object, ray);
-                               });
-        if (exit) wave_.push(Arrival<float>{*exit, walker});
+        objects[lane] = part.object;
+        for (int channel = 0; channel < 3; ++channel)
+            radii[channel][lane] = part.material->subsurface_radius[channel] / scene_.unit;
     });
+    const Rgb mean_free_path{load_twin(radii[0].data()), load_twin(radii[1].data()), load_twin(radii[2].data())};
+    Arrival<TwinFloats> walker{.path = path};
+    walker.hit = walk_below_surface(color, mean_free_path, use_at(Use::walk, wave_.step()), walker.path, lanes,
+                                    [&](const Ray<TwinFloats>& rays, const Lanes& walking) {
+                                        wave_.ray_count += std::popcount(bits_of(walking));
+                                        return exposure_.rays.hits_on(objects.data(), rays, bits_of(walking));
+                                    });
+    wave_.push(walker, bits_of(as_mask(walker.hit.part != none)));
 }
 
 void Wavefront::deliver(int samples) {

@@ -14,7 +14,7 @@ struct BothTrees {
     Options options{.env = EnvironmentPreset::none, .mode = Mode::path};
     PreparedScene prepared;
     TracedScene scene{prepared, Shapes::meshed};
-    Rays embree{scene};
+    Rays on_processor{scene};
     gpu::BuiltTree tree = gpu::build_triangle_tree(scene.parts());
 
     explicit BothTrees(const Scene& given) : prepared(given, Moments(given).poses, options) {}
@@ -35,8 +35,8 @@ struct BothTrees {
         return found;
     }
 
-    /// Rays go from anywhere in the bounds towards triangles. Returns how many meet another surface than Embree's do,
-    /// as one that grazes an edge may.
+    /// Rays go from anywhere in the bounds towards triangles. Returns how many meet another surface than the
+    /// processor's do, as one that grazes an edge may.
     int count_differences(int rays) const {
         const Vec3f low = convert<float>(scene.bounds().low);
         const Vec3f size = convert<float>(scene.bounds().size());
@@ -51,8 +51,8 @@ struct BothTrees {
                 normalize(target.a + (target.b - target.a) * weights.x + (target.c - target.a) * weights.y - origin);
             const Hit<float> found = nearest({origin, 0, direction, endless, 0, {index, 0}});
             const Hit<float> expected = lane_of<Hit>(
-                embree.hits({spread<TwinFloats>(origin), 0, spread<TwinFloats>(direction), endless, 0, {index, 0}}, 1,
-                            0, 0),
+                on_processor.hits(
+                    {spread<TwinFloats>(origin), 0, spread<TwinFloats>(direction), endless, 0, {index, 0}}, 1, 0, 0),
                 0);
             const bool is_same_triangle =
                 found.part == expected.part && (found.part == none || found.element == expected.element);
@@ -64,7 +64,7 @@ struct BothTrees {
     }
 };
 
-TEST(WideTree, HitsEqualEmbrees) {
+TEST(WideTree, HitsEqualTheProcessors) {
     Stage stage;
     stage.add(make_knot(1, 0.2F, 2, 3, 16));
     stage.add(make_plane({30, 0.1F}), {}, Transform::rotation({1, 1, 1}, 40));
@@ -85,7 +85,7 @@ TEST(WideTree, NoRayGetsOutThroughAnEdgeOrACorner) {
     }
 }
 
-TEST(WideTree, SlowHitsEqualEmbreesOnEveryModelOfAFolder) {
+TEST(WideTree, SlowHitsEqualTheProcessorsOnEveryModelOfAFolder) {
     const char* const folder = std::getenv("TONDO_MODELS");
     if (folder == nullptr) GTEST_SKIP() << "TONDO_MODELS names no folder";
     int models = 0;
