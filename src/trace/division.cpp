@@ -6,7 +6,6 @@
 namespace tondo {
 namespace {
 
-constexpr int plane_count = 16;
 /// Cuts are tried where the halves share more than this much of the whole's surface,
 constexpr float least_overlap = 0.1F;
 /// on the triangles that are longer than this much of it,
@@ -189,6 +188,7 @@ private:
     /// Each axis has a plane, and a share of the rest by the length of `range` along it.
     template <bool Cuts>
     void try_planes(const Box& range) {
+        const int plane_count = std::max(group_.count > 256 ? 16 : 8, lane_count);
         const Vec3f size = range.high - range.low;
         const float scale = to_float(plane_count - 3) / (size.x + size.y + size.z + 1e-30F);
         const int on_x = 1 + round_to_int(size.x * scale);

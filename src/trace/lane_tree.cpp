@@ -43,10 +43,12 @@ int add_node(const LaneBranch& branch, Buffer<LaneTree::Node>& nodes, std::vecto
 void fill_leaf(std::span<const Part> parts, const LaneBranch& branch, std::size_t index, LaneTree& tree) {
     std::array<std::pair<int, int>, lane_count> room;
     auto* end = room.data();
-    branch.for_each_element([&](const ElementBox& found) { *end++ = {found.part, found.element}; });
-    // Two pieces of one triangle may have come together again.
-    std::sort(room.data(), end);
-    const std::span elements(room.data(), std::unique(room.data(), end));
+    branch.for_each_element([&](const ElementBox& found) {
+        // Two pieces of one triangle may have come together again.
+        const std::pair name(found.part, found.element);
+        if (std::find(room.data(), end, name) == end) *end++ = name;
+    });
+    const std::span elements(room.data(), end);
 
     LaneTree::Leaf& leaf = tree.leaves[index];
     LaneTree::Sieve& sieve = tree.sieves[index] = {};
