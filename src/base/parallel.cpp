@@ -108,13 +108,14 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t, int)>
         return;
     }
 
-    std::atomic<std::size_t> next{0};
+    std::atomic<std::size_t> next{1};
     std::mutex failure_lock;
     std::size_t failed_index = count;
     std::exception_ptr failure;
     const auto take_indices = [&](int worker) {
         const ThreadCountScope scope(threads);
-        for (std::size_t index = next++; index < count; index = next++) {
+        // The first is the caller's. If it had loops of its own, a caller that waited could not help with them.
+        for (std::size_t index = worker == 0 ? 0 : next++; index < count; index = next++) {
             try {
                 work(index, worker);
             } catch (...) {

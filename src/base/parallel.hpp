@@ -18,8 +18,8 @@ int thread_count();
 void lend_threads(const std::function<void()>& work);
 
 /// Calls `work(index, worker)` for each index below `count`. Indices are handed out in order, so put the longest
-/// jobs first. No two calls with the same `worker`, which is below `thread_count()`, run at once.
-/// If calls throw, the exception of the lowest index is passed on, so that messages do not depend on timing.
+/// jobs first; the calling thread takes 0. No two calls with the same `worker`, which is below `thread_count()`, run at
+/// once. If calls throw, the exception of the lowest index is passed on, so that messages do not depend on timing.
 void parallel_for(std::size_t count, const std::function<void(std::size_t, int)>& work);
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);

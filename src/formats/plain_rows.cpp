@@ -43,13 +43,17 @@ std::size_t read_sections(TextScanner& text, std::size_t count, std::string_view
         ends[worker] = std::move(own);
         ++turn;
     };
-    parallel_for(count > 0 ? sections : 0, [&](std::size_t section, int worker) {
-        try {
-            if (!is_over) read_section(section, worker);
-        } catch (...) {
-            is_over = true;
-            throw;
-        }
+    // Waking other threads takes longer than a few sections do.
+    constexpr std::size_t least_shared = 8;
+    with_threads(sections < least_shared ? 1 : 0, [&] {
+        parallel_for(count > 0 ? sections : 0, [&](std::size_t section, int worker) {
+            try {
+                if (!is_over) read_section(section, worker);
+            } catch (...) {
+                is_over = true;
+                throw;
+            }
+        });
     });
     return taken;
 }

@@ -30,17 +30,23 @@ bool is_solid(const Material& material) {
     return material.alpha_mode == AlphaMode::opaque || material.base_color.w > 0;
 }
 
+/// From the middle on first, where the subject usually is.
 template <class T>
 bool is_uniform(const Image<T>& image) {
-    return image.empty() || std::equal(image.values.begin() + image.channels, image.values.end(), image.values.begin());
+    const T* const first = image.values.data();
+    const T* const middle = image.at(0, image.size.height / 2);
+    return std::equal(middle + image.channels, first + image.values.size(), middle) &&
+           std::equal(first, middle, first + image.channels);
 }
 
 /// Whether every pass shows only what stands behind the scene.
 bool is_blank(const Frame& frame, const std::optional<Color>& background) {
     bool has_pass = false;
     const auto is_zero = [&](const auto& image) {
-        has_pass |= !image.empty();
-        return std::ranges::all_of(image.values, [](auto value) { return value == 0; });
+        if (image.empty()) return true;
+        has_pass = true;
+        return is_uniform(image) &&
+               std::ranges::count(std::span(image.values).first(image.channels), 0) == image.channels;
     };
     const auto is_background = [&](const auto& image, const auto& encode) {
         if (!background || image.empty()) return is_zero(image);

@@ -75,32 +75,52 @@ public:
     explicit FoldedTree(ElementBoxes given) : given_(std::move(given)) {
         ElementGroup all{given_.boxes, given_.count, Box::empty()};
         for (const ElementBox& element : all.elements()) all.box.add(element.box);
-        grow(root_, all, 0);
+        // Level by level, until the shoots are small enough to keep all threads busy to the end.
+        const std::size_t largest_job = std::max<std::size_t>(4096, all.count / 512);
+        std::vector<Shoot> jobs;
+        std::vector<Branch*> upper;
+        for (std::vector<Shoot> level{{&root_, all, 0}}; !level.empty();) {
+            std::ranges::sort(level, std::greater(), [](const Shoot& shoot) { return shoot.group.count; });
+            for (; !level.empty() && level.back().group.count <= largest_job; level.pop_back())
+                jobs.push_back(level.back());
+            std::vector<Shoot> next(2 * level.size());
+            parallel_for(level.size(),
+                         [&](std::size_t index) { std::ranges::copy(fork(level[index]), &next[2 * index]); });
+            for (const Shoot& shoot : std::exchange(level, std::move(next))) upper.push_back(shoot.branch);
+        }
+        parallel_for(jobs.size(), [&](std::size_t job) { grow(jobs[job]); });
+        std::for_each(upper.rbegin(), upper.rend(), std::mem_fn(&Branch::weigh));
     }
 
     const Branch& root() const { return root_; }
 
 private:
-    void grow(Branch& branch, const ElementGroup& group, int depth) {
-        if (group.count <= Rules::tested_together) {
-            for (const ElementBox& element : group.elements()) branch.box.add(element.box);
-            branch.elements = group.room.data();
-            branch.count = static_cast<int>(group.count);
-            return branch.costs.fill(branch.cost_as_leaf());
-        }
+    /// A branch that is still to be made.
+    struct Shoot {
+        Branch* branch;
+        ElementGroup group;
+        int depth;
+    };
+
+    std::array<Shoot, 2> fork(const Shoot& shoot) const {
         constexpr int deepest_choice = 48;
-        constexpr std::size_t least_for_threads = 4096;
-        const std::array halves =
-            depth < deepest_choice ? divide(group, given_.parts, Rules::tested_together) : halve(group);
-        branch.children = std::make_unique<std::array<Branch, 2>>();
-        const auto grow_half = [&](std::size_t half) { grow((*branch.children)[half], halves[half], depth + 1); };
-        if (group.count >= least_for_threads) {
-            parallel_for(2, grow_half);
-        } else {
-            grow_half(0);
-            grow_half(1);
+        const auto [first, second] = shoot.depth < deepest_choice
+                                         ? divide(shoot.group, given_.parts, Rules::tested_together)
+                                         : halve(shoot.group);
+        auto& children = *(shoot.branch->children = std::make_unique<std::array<Branch, 2>>());
+        return {{{&children.front(), first, shoot.depth + 1}, {&children.back(), second, shoot.depth + 1}}};
+    }
+
+    void grow(const Shoot& shoot) const {
+        Branch& branch = *shoot.branch;
+        if (shoot.group.count > Rules::tested_together) {
+            for (const Shoot& half : fork(shoot)) grow(half);
+            return branch.weigh();
         }
-        branch.weigh();
+        for (const ElementBox& element : shoot.group.elements()) branch.box.add(element.box);
+        branch.elements = shoot.group.room.data();
+        branch.count = static_cast<int>(shoot.group.count);
+        branch.costs.fill(branch.cost_as_leaf());
     }
 
     ElementBoxes given_;
