@@ -106,9 +106,12 @@ public:
         constexpr std::size_t samples = 32;
         try_planes<false>(centers(1 + group_.count / samples));
         if (!std::isfinite(best_.cost)) try_planes<false>(centers(1));
-        if (group_.count < group_.room.size() && overlap() > least_overlap * group_.box.half_area()) {
+        // Trying takes most of the time, and small groups of a fine, even mesh gain nothing.
+        const bool is_hopeless = group_.count <= 256 && group_.vain_cuts >= 2;
+        if (!is_hopeless && group_.count < group_.room.size() && overlap() > least_overlap * group_.box.half_area()) {
             best_.cost *= cut_gain;
             try_planes<true>(group_.box);
+            group_.vain_cuts = best_.cuts ? 0 : group_.vain_cuts + 1;
         }
         if (!std::isfinite(best_.cost)) return halve(group_);
         if (best_.cuts) cut_elements();
@@ -132,8 +135,8 @@ public:
         const std::size_t spare = (group.room.size() - group.count) * before / group.count;
         const std::size_t moved = std::min(spare, behind);
         std::copy_n(&group.room[before], moved, group.room.data() + (group.count + spare - moved));
-        return {{{group.room.first(before + spare), before, boxes[0]},
-                 {group.room.subspan(before + spare), behind, boxes[1]}}};
+        return {{{group.room.first(before + spare), before, boxes[0], group.vain_cuts},
+                 {group.room.subspan(before + spare), behind, boxes[1], group.vain_cuts}}};
     }
 
 private:

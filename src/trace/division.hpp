@@ -9,7 +9,8 @@ namespace tondo {
 struct ElementGroup {
     std::span<ElementBox> room;  ///< The elements come first. The rest is for pieces.
     std::size_t count;
-    Box box;  ///< Near enough to choose planes by.
+    Box box;            ///< Near enough to choose planes by.
+    int vain_cuts = 0;  ///< How often in a row cuts were tried on the groups above it, and gained nothing.
 
     std::span<ElementBox> elements() const { return room.first(count); }
 };
