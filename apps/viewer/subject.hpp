@@ -7,10 +7,10 @@
 
 namespace tondo::viewer {
 
-/// What a picture is to show.
 /// Of a path-traced picture, without `--spp`.
 inline constexpr int default_samples = 1024;
 
+/// What a picture is to show.
 struct Request {
     Camera camera;
     Size size;

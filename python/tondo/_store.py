@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable
 from typing import Generic, TypeVar
 
@@ -55,7 +56,7 @@ class Store:
         self.hidden: dict[int, tuple[int, int]] = {}
         """The mesh and the light of each node that is not shown."""
         self.last_id = native.pin_ids()
-        self._children: dict[int, list[int]] | None = None
+        self._children: defaultdict[int, set[int]] | None = None
 
         self.revision = 0
         self._mesh_revisions: dict[int, int] = {}
@@ -80,18 +81,24 @@ class Store:
 
     def children_of(self, index: int) -> list[int]:
         if self._children is None:
-            self._children = {}
+            self._children = defaultdict(set)
             for child, parent in enumerate(self.native.parents()):
-                self._children.setdefault(parent, []).append(child)
-        return self._children.get(index, [])
+                self._children[parent].add(child)
+        return sorted(self._children.get(index, ()))
+
+    def _set_node(self, index: int, node: _core.Node) -> None:
+        if self._children is not None:
+            if index < self.native.node_count:
+                self._children[self.native.node(index).parent].discard(index)
+            self._children[node.parent].add(index)
+        self.native.set_node(index, node)
 
     def add_node(self, node: _core.Node) -> int:
         if node.mesh != NONE:
             node.id = self.last_id = self.last_id + 1
         index = self.nodes.take(self.native.node_count)
         self.removed.discard(index)
-        self._children = None
-        self.native.set_node(index, node)
+        self._set_node(index, node)
         self.touch()
         return index
 
@@ -116,9 +123,8 @@ class Store:
         for index in indices:
             self.removals[index] = self.removals.get(index, 0) + 1
             self.hidden.pop(index, None)
-            self.native.set_node(index, _core.Node())
+            self._set_node(index, _core.Node())
         self.removed.update(indices)
-        self._children = None
         # An animation or a skin would take hold of the index's next node.
         self.nodes.release([index for index in indices if not self.native.is_rigged(index)])
         self.free_unused()

@@ -178,7 +178,7 @@ def local_cluster(workers: int) -> Any:
 
 def _share_out(job: _core.RenderJob, order: _Order, crew: _Crew) -> list[str]:
     """Gives the first warnings that a worker adds to those of loading."""
-    warnings: list[str] = []
+    warned: dict[int, list[str]] = {}
     pictures = job.picture_count()
     count = min(job.most_shares(), SHARES_A_WORKER * crew.size // pictures)
     if count > 1:
@@ -192,16 +192,15 @@ def _share_out(job: _core.RenderJob, order: _Order, crew: _Crew) -> list[str]:
     elif job.writes_in_order:
         runs = _runs(pictures, crew.size, longest=4)
         for index, future in crew.results(_render_pictures, [(order, run) for run in runs], in_order=True):
-            states, warned = future.result()
-            warnings = warnings or warned[len(job.warnings) :]
+            states, warned[index] = future.result()
             for picture, state in zip(runs[index], states, strict=True):
                 job.write(picture, frame_from(state))
     else:
         runs = _runs(pictures, crew.size, longest=32)
-        for _, future in crew.results(_write_pictures, [(order, run) for run in runs], in_order=False):
-            warned = future.result()
-            warnings = warnings or warned[len(job.warnings) :]
-    return warnings
+        for index, future in crew.results(_write_pictures, [(order, run) for run in runs], in_order=False):
+            warned[index] = future.result()
+    added = (warned[index][len(job.warnings) :] for index in sorted(warned))
+    return next(filter(None, added), [])
 
 
 def _runs(pictures: int, workers: int, longest: int) -> list[range]:

@@ -37,8 +37,8 @@ public:
     void open(std::size_t frames, std::size_t views);
     /// Writes each pass. Frames come in order, and the views of each.
     void write(std::size_t moment, std::size_t view, const Frame& frame);
-    /// After the last view.
     void use_dither(Dither dither) { options_.dither = dither; }
+    /// After the last view.
     void finish();
 
     std::filesystem::path path_of(std::size_t moment, std::size_t view, const PassChoice& pass) const;

@@ -64,10 +64,6 @@ TONDO_KERNEL T least_lane(xsimd::batch<T> values) {
     return xsimd::reduce_min(values);
 #endif
 }
-/// The lane of the least, to within the last few bits. None may be negative.
-TONDO_KERNEL int place_of_least(Floats values) {
-    return least_lane((float_bits(values) & -lane_count) | lane_indices()) & (lane_count - 1);
-}
 /// Keeps the compiler from fusing a product with the sum that it goes into.
 TONDO_KERNEL Floats unfused(Floats product) {
 #if XSIMD_WITH_SSE2

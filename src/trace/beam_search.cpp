@@ -3,6 +3,7 @@
 
 #include "trace/beam_search.hpp"
 
+#include "math/by_lane.hpp"
 #include "trace/triangle_test.hpp"
 
 namespace tondo {
@@ -18,7 +19,7 @@ struct Span {
     }
     TONDO_KERNEL float middle() const { return (low + high) / 2; }
     /// With room for rounding.
-    TONDO_KERNEL float radius() const { return (high - low) / 2 + LaneTree::slack * max(high, -low); }
+    TONDO_KERNEL float radius() const { return (high - low) / 2 + box_slack * max(high, -low); }
 };
 
 class BeamSearcher {
@@ -34,7 +35,7 @@ public:
         std::array<float, most_waiting + lane_count> entries;
         std::array<LaneTree::Item, most_waiting + lane_count> items;
         store(entries.data(), Floats(0));
-        items[0] = 0;
+        items[0] = lane_of(search_.roots, lowest_bit(search_.lanes));
         for (int count = 1; count > 0;) {
             if (work_ > most_work || count > most_waiting) return false;
             Ints keys = std::numeric_limits<int>::max();
@@ -48,7 +49,14 @@ public:
                 break;
             ++work_;
             if (item < 0) {
-                if (!enter_leaf(~item)) continue;
+                const LaneBits triangles = touched(tree_.leaves[~item]);
+                // If the beam were given up later, the rays would be dimmed again.
+                if (!finds_nearest && (triangles & tree_.sieves[~item].dimming) != 0) return false;
+                work_ += std::popcount(triangles);
+                if (those_that(triangles, [&](int lane) __attribute__((always_inline)) {
+                        return meet_triangle(~item, lane);
+                    }) == 0)
+                    continue;
                 if (!finds_nearest) open_ &= bits_of(as_mask(hits_.part == none));
                 if (open_ == 0) break;
                 far_ = Span(hits_.distance, lanes_).high;
@@ -72,7 +80,6 @@ private:
 
     TONDO_KERNEL void aim() {
         const Ray<TwinFloats>& rays = search_.rays;
-        lanes_ = {Mask::from_mask(search_.lanes & all_lanes), Mask::from_mask(search_.lanes >> lane_count)};
         const Vec3f first = each(lane_of(rays.direction, lowest_bit(search_.lanes)), fabsf);
         const int last = largest_axis(first);
         axes_ = {(last + 1) % 3, (last + 2) % 3, last};
@@ -88,7 +95,7 @@ private:
         // The beam starts in one plane, as wide as its rays are there.
         for (int axis = 0; axis < 2; ++axis) {
             spread_[axis] += spread_.z * (abs(middle_[axis]) + fan_[axis]);
-            fan_[axis] += LaneTree::slack;
+            fan_[axis] += box_slack;
         }
         far_ = Span(hits_.distance, lanes_).high;
     }
@@ -129,7 +136,7 @@ private:
         const Vec2<Floats> a = slant.seen(first), b = slant.seen(second), c = slant.seen(third);
         const Vec2<Floats> low{min(min(a.x, b.x), c.x), min(min(a.y, b.y), c.y)};
         const Vec2<Floats> high{max(max(a.x, b.x), c.x), max(max(a.y, b.y), c.y)};
-        const Floats rounding = LaneTree::slack * (high.x - low.x + high.y - low.y);
+        const Floats rounding = box_slack * (high.x - low.x + high.y - low.y);
         const Vec2<Floats> reach{multiply_add(depth, Floats(fan_.x), rounding + spread_.x),
                                  multiply_add(depth, Floats(fan_.y), rounding + spread_.y)};
         Mask left(true), right(true);
@@ -142,47 +149,41 @@ private:
         return bits_of((left || right) && max(low.x, -high.x) <= reach.x && max(low.y, -high.y) <= reach.y);
     }
 
-    /// Returns whether a ray may have hit.
-    TONDO_KERNEL bool enter_leaf(int leaf) {
-        bool has_hit = false;
-        for_each_lane(touched(tree_.leaves[leaf]), [&](int lane) __attribute__((always_inline)) {
-            ++work_;
-            has_hit |= meet_triangle(leaf, lane, &TwinFloats::first, &TwinInts::first, 0);
-            has_hit |= meet_triangle(leaf, lane, &TwinFloats::second, &TwinInts::second, lane_count);
-        });
-        return has_hit;
-    }
-
-    TONDO_KERNEL bool meet_triangle(int leaf, int lane, Floats TwinFloats::* half, Ints TwinInts::* int_half,
-                                    int first_ray) {
-        const auto corner = [&](int index) {
-            const auto along = [&](int axis) {
-                return tree_.leaves[leaf].corners[axes_[axis]][index][lane] - origin_[axis].*half;
-            };
-            return Vec3<Floats>{along(0), along(1), along(2)};
-        };
-        const Meeting meeting =
-            meet_triangles({corner(0), corner(1), corner(2)}, {{slope_[0].*half, slope_[1].*half}, slowness_.*half},
-                           search_.rays.near.*half, hits_.distance.*half);
-        LaneBits rays = bits_of(meeting.is_hit) & open_ >> first_ray;
-        const LaneTree::Sieve& sieve = tree_.sieves[leaf];
-        const LaneBits backs = bits_of(meeting.facing > 0) ^ -(sieve.mirrored >> lane & 1);
-        if (search_.is_from_camera) rays &= ~(backs & -(sieve.single_sided >> lane & 1));
-        if (rays == 0) return false;
-
+    /// Returns whether a ray has hit.
+    TONDO_KERNEL bool meet_triangle(int leaf, int lane) {
         const auto [part, element] = tree_.names[leaf][lane];
-        if (((sieve.doubtful | search_.doubted) >> lane & 1) != 0) {
-            rays = meeting.keep(rays, all_lanes, [&](int ray, const Vec2f& weights, float distance) {
-                return search_.stops({part, element, weights, distance}, first_ray + ray, (backs >> ray & 1) != 0);
-            });
-        }
-        const Vec2<Floats> weights = meeting.shares();
-        const auto take = [&](auto& kept, auto found) { kept = select(Mask::from_mask(rays), found, kept); };
-        take(hits_.part.*int_half, Ints(part));
-        take(hits_.element.*int_half, Ints(element));
-        take(hits_.weights.x.*half, weights.x);
-        take(hits_.weights.y.*half, weights.y);
-        take(hits_.distance.*half, meeting.distance);
+        const auto meet_half = [&](Floats TwinFloats::* half, int first_ray,
+                                   LaneBits& rays) __attribute__((always_inline)) {
+            const auto corner = [&](int index) {
+                const auto along = [&](int axis) {
+                    return tree_.leaves[leaf].corners[axes_[axis]][index][lane] - origin_[axis].*half;
+                };
+                return Vec3<Floats>{along(0), along(1), along(2)};
+            };
+            const Meeting meeting =
+                meet_triangles({corner(0), corner(1), corner(2)}, {{slope_[0].*half, slope_[1].*half}, slowness_.*half},
+                               search_.rays.near.*half, hits_.distance.*half);
+            const LaneTree::Sieve& sieve = tree_.sieves[leaf];
+            const LaneBits backs = bits_of(meeting.facing > 0) ^ -(sieve.mirrored >> lane & 1);
+            LaneBits met = bits_of(meeting.is_hit) & open_ >> first_ray;
+            if (search_.is_from_camera) met &= ~(backs & -(sieve.single_sided >> lane & 1));
+            if (((sieve.doubtful | search_.doubted) >> lane & 1) != 0) {
+                met = meeting.keep(met, all_lanes, [&](int ray, const Vec2f& weights, float distance) {
+                    return search_.stops({part, element, weights, distance}, first_ray + ray, (backs >> ray & 1) != 0);
+                });
+            }
+            rays |= met << first_ray;
+            return meeting;
+        };
+        LaneBits rays = 0;
+        const Meeting first = meet_half(&TwinFloats::first, 0, rays);
+        const Meeting second = meet_half(&TwinFloats::second, lane_count, rays);
+        if (rays == 0) return false;
+        const Hit<TwinFloats> found{part,
+                                    element,
+                                    {{first.shares().x, second.shares().x}, {first.shares().y, second.shares().y}},
+                                    {first.distance, second.distance}};
+        hits_.replace(twin_mask(rays) && hits_.yields_to(found), found);
         return true;
     }
 
@@ -190,7 +191,7 @@ private:
     const LaneTree& tree_;
     Hit<TwinFloats> hits_;
     LaneBits open_ = search_.lanes;  ///< The rays that still look for a hit.
-    TwinMask lanes_;
+    TwinMask lanes_ = twin_mask(search_.lanes);
     std::array<int, 3> axes_;  ///< Turned, so that the rays run mostly along the last. All below is in their order.
     Vec3<TwinFloats> origin_;
     std::array<TwinFloats, 2> slope_;

@@ -39,8 +39,7 @@ struct LaneBox {
 
 /// Standing in two leaves, what dims a shadow ray would do so twice.
 bool may_be_cut(const Part& part) {
-    return part.topology == Topology::triangles && part.key_count == 1 && part.alpha_mode != AlphaMode::blend &&
-           !part.material->features.has(Feature::thin_glass);
+    return part.topology == Topology::triangles && part.key_count == 1 && !may_dim(part);
 }
 
 /// What a triangle has before each plane, and behind it, within its box.
@@ -62,7 +61,7 @@ TONDO_KERNEL std::array<LaneBox<Float>, 2> cut_triangle(const ElementBox& elemen
     add_edge(a, b);
     add_edge(b, c);
     add_edge(c, a);
-    const Float rounding = 0x1p-20F * largest(greater(greater(greater(a, b), c), -lesser(lesser(a, b), c)));
+    const Float rounding = box_slack * largest(greater(greater(greater(a, b), c), -lesser(lesser(a, b), c)));
     const auto closed = [&](const LaneBox<Float>& side) __attribute__((always_inline)) {
         return LaneBox<Float>{greater(lesser(side.low, section.low - rounding), spread<Float>(element.box.low)),
                               lesser(greater(side.high, section.high + rounding), spread<Float>(element.box.high))};
@@ -215,7 +214,7 @@ private:
         const auto [before, behind] = tally.counts;
         const Mask fits = as_mask(min(before, behind) > 0 && before + behind <= static_cast<int>(group_.room.size()));
         const Floats costs = select(fits, cost_of(0) + cost_of(1), Floats(std::numeric_limits<float>::infinity()));
-        const int lane = place_of_least(abs(costs));
+        const int lane = lowest_bit(bits_of(costs == least_lane(costs)) | 1U << (lane_count - 1));
         if (!(lanes_of(costs)[lane] < best_.cost)) return;
         const auto pick = [&](Floats values) { return lanes_of(values)[lane]; };
         best_ = {pick(costs),

@@ -9,6 +9,9 @@
 
 namespace tondo {
 
+/// Rounding moves a point by less than this share of its largest coordinate, so boxes and rays are widened by it.
+inline constexpr float box_slack = 0x1p-20F;
+
 struct Box {
     Vec3f low, high;
 

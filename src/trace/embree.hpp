@@ -29,8 +29,6 @@ struct Embree {
     TONDO_IMPORT(rtcAttachGeometryByID);
     TONDO_IMPORT(rtcSetNewGeometryBuffer);
     TONDO_IMPORT(rtcSetGeometryTimeStepCount);
-    TONDO_IMPORT(rtcSetGeometryInstancedScene);
-    TONDO_IMPORT(rtcSetGeometryTransform);
     TONDO_IMPORT(rtcSetGeometryEnableFilterFunctionFromArguments);
     TONDO_IMPORT(rtcSetGeometryUserPrimitiveCount);
     TONDO_IMPORT(rtcSetGeometryUserData);

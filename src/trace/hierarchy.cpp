@@ -1,62 +1,10 @@
 #include "trace/hierarchy.hpp"
 
-#include <algorithm>
-#include <map>
-
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "trace/exact_shape.hpp"
 
 namespace tondo {
-namespace {
-
-/// Rays are faster without instances, so copies are made of this many triangles, at about 70 bytes each.
-constexpr std::size_t most_copied_triangles = std::size_t{1} << 21;
-
-bool needs_filter(const Part& part) { return may_let_through(part) || part.is_lamp; }
-
-Prototype prototype_of(const Part& part) { return {part.keys[0].mesh.elements, needs_filter(part)}; }
-
-bool can_be_instanced(const Part& part) {
-    const Affine& map = part.keys[0].placement.from_mesh;
-    const Vec3d x = convert<double>(map.x);
-    const Vec3d y = convert<double>(map.y);
-    const Vec3d z = convert<double>(map.z);
-    const bool is_invertible =
-        std::abs(dot(x, cross(y, z))) > 1e-4 * std::pow(std::max({length(x), length(y), length(z)}), 3);
-    return part.topology == Topology::triangles && part.key_count == 1 && part.shape == nullptr && is_invertible;
-}
-
-/// The prototypes whose copies would take most memory, until the rest fit. Each maps to a part that has it.
-std::map<Prototype, const Part*> choose_prototypes(std::span<const Part> parts) {
-    std::map<Prototype, std::pair<std::size_t, const Part*>> uses;
-    for (const Part& part : parts) {
-        if (!can_be_instanced(part)) continue;
-        const auto [use, is_first] = uses.try_emplace(prototype_of(part), 0, &part);
-        if (!is_first) use->second.first += part.element_count;
-    }
-    std::vector<std::pair<std::size_t, const Part*>> costs;
-    for (const auto& [prototype, cost] : uses) costs.push_back(cost);
-    std::ranges::sort(costs);
-    std::map<Prototype, const Part*> chosen;
-    for (std::size_t copied = 0; const auto& [triangles, part] : costs) {
-        copied += triangles;
-        if (copied > most_copied_triangles) chosen[prototype_of(*part)] = part;
-    }
-    return chosen;
-}
-
-}  // namespace
-
-Instancing::Instancing(std::span<const Part> parts) : prototypes_(choose_prototypes(parts)) {}
-
-bool Instancing::is_instance(const Part& part) const {
-    return prototypes_.contains(prototype_of(part)) && can_be_instanced(part);
-}
-
-bool Instancing::is_plain(const Part& part) const {
-    return part.topology == Topology::triangles && part.key_count == 1 && part.shape == nullptr && !is_instance(part);
-}
 
 HierarchyBuilder::HierarchyBuilder(std::span<const Part> parts)
     : parts_(parts), device_(embree_.rtcNewDevice(nullptr)) {
@@ -75,8 +23,7 @@ EmbreeOwner<RTCScene> HierarchyBuilder::new_scene() const {
 EmbreeOwner<RTCGeometry> HierarchyBuilder::new_geometry(RTCGeometryType type, const Part& part) const {
     EmbreeOwner<RTCGeometry> geometry(embree_.rtcNewGeometry(device_.get(), type));
     check();
-    if (type != RTC_GEOMETRY_TYPE_INSTANCE)
-        embree_.rtcSetGeometryEnableFilterFunctionFromArguments(geometry.get(), needs_filter(part));
+    embree_.rtcSetGeometryEnableFilterFunctionFromArguments(geometry.get(), is_doubtful(part));
     return geometry;
 }
 
@@ -97,21 +44,6 @@ void HierarchyBuilder::attach(RTCScene scene, const EmbreeOwner<RTCGeometry>& ge
 void HierarchyBuilder::commit(RTCScene scene) const {
     lend_threads([&] { embree_.rtcCommitScene(scene); });
     check();
-}
-
-EmbreeOwner<RTCGeometry> HierarchyBuilder::still_mesh(const Part& part) const {
-    const MeshData& mesh = part.keys[0].mesh;
-    EmbreeOwner<RTCGeometry> geometry = new_geometry(RTC_GEOMETRY_TYPE_TRIANGLE, part);
-    const std::span triangles =
-        new_buffer<Vec3<std::int32_t>>(geometry.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, part.element_count);
-    int last = 0;
-    for (int element = 0; element < part.element_count; ++element) {
-        triangles[element] = mesh.elements[element].xyz() / (4 * mesh.layout.rows);
-        last = max(last, largest(triangles[element]));
-    }
-    const std::span positions = new_buffer<Vec3f>(geometry.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, last + 1);
-    for (int vertex = 0; vertex <= last; ++vertex) positions[vertex] = mesh.vertices[vertex * mesh.layout.rows].xyz();
-    return geometry;
 }
 
 /// Keys may number their vertices differently, so each triangle gets its own.
@@ -148,14 +80,6 @@ EmbreeOwner<RTCGeometry> HierarchyBuilder::exact_shape(const Part& part) const {
     return geometry;
 }
 
-EmbreeOwner<RTCGeometry> HierarchyBuilder::instance_of(RTCScene prototype, const Part& part) const {
-    EmbreeOwner<RTCGeometry> geometry = new_geometry(RTC_GEOMETRY_TYPE_INSTANCE, part);
-    embree_.rtcSetGeometryInstancedScene(geometry.get(), prototype);
-    embree_.rtcSetGeometryTransform(geometry.get(), 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR,
-                                    &part.keys[0].placement.from_mesh);
-    return geometry;
-}
-
 EmbreeOwner<RTCGeometry> HierarchyBuilder::strokes(const Part& part, const StrokeSizes& sizes) const {
     const bool is_lines = part.topology == Topology::lines;
     const int ends = is_lines ? 2 : 1;
@@ -175,24 +99,13 @@ EmbreeOwner<RTCGeometry> HierarchyBuilder::strokes(const Part& part, const Strok
     return geometry;
 }
 
-EmbreeOwner<RTCScene> HierarchyBuilder::build_surfaces(const Instancing& instancing) const {
-    std::map<Prototype, EmbreeOwner<RTCScene>> shared;
-    for (const auto& [prototype, part] : instancing.prototypes()) {
-        const EmbreeOwner<RTCScene>& scene = shared[prototype] = new_scene();
-        attach(scene.get(), still_mesh(*part), 0);
-        commit(scene.get());
-    }
-
+EmbreeOwner<RTCScene> HierarchyBuilder::build_surfaces() const {
     EmbreeOwner<RTCScene> scene;
     for (std::size_t index = 0; index < parts_.size(); ++index) {
         const Part& part = parts_[index];
-        if (part.topology != Topology::triangles || instancing.is_plain(part)) continue;
+        if (part.topology != Topology::triangles || is_still_mesh(part)) continue;
         if (!scene) scene = new_scene();
-        attach(scene.get(),
-               instancing.is_instance(part) ? instance_of(shared[prototype_of(part)].get(), part)
-               : part.shape != nullptr      ? exact_shape(part)
-                                            : moving_mesh(part),
-               index);
+        attach(scene.get(), part.shape != nullptr ? exact_shape(part) : moving_mesh(part), index);
     }
     if (scene) commit(scene.get());
     return scene;

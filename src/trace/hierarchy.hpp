@@ -1,9 +1,7 @@
 #pragma once
 
-// Builds Embree's bounding-volume hierarchies, for all that a `LaneTree` does not hold. A hit's instance, or else its
-// geometry, is the index of its part.
-
-#include <map>
+// Builds Embree's bounding-volume hierarchies, for all that a `LaneTree` does not hold. A hit's geometry
+// is the index of its part.
 
 #include "prepare/view.hpp"
 #include "trace/embree.hpp"
@@ -11,40 +9,20 @@
 
 namespace tondo {
 
-/// Parts with the same one can share a hierarchy.
-using Prototype = std::pair<const void*, bool>;
-
-/// Which parts are instances, and which are copied.
-class Instancing {
-public:
-    explicit Instancing(std::span<const Part> parts);
-
-    /// Each with a part that has it.
-    const std::map<Prototype, const Part*>& prototypes() const { return prototypes_; }
-    bool is_instance(const Part& part) const;
-    /// Whether it is for a `LaneTree`: triangles that stand still, and are copied.
-    bool is_plain(const Part& part) const;
-
-private:
-    std::map<Prototype, const Part*> prototypes_;
-};
-
 class HierarchyBuilder {
 public:
     explicit HierarchyBuilder(std::span<const Part> parts);
 
-    /// Of the surfaces that are not plain. Null if there are none.
-    EmbreeOwner<RTCScene> build_surfaces(const Instancing& instancing) const;
+    /// Of moving triangles and exact shapes. Null if there are none.
+    EmbreeOwner<RTCScene> build_surfaces() const;
     /// Null if there are no points or lines.
     EmbreeOwner<RTCScene> build_strokes(const StrokeSizes& sizes) const;
 
 private:
     EmbreeOwner<RTCScene> new_scene() const;
     EmbreeOwner<RTCGeometry> new_geometry(RTCGeometryType type, const Part& part) const;
-    EmbreeOwner<RTCGeometry> still_mesh(const Part& part) const;
     EmbreeOwner<RTCGeometry> moving_mesh(const Part& part) const;
     EmbreeOwner<RTCGeometry> exact_shape(const Part& part) const;
-    EmbreeOwner<RTCGeometry> instance_of(RTCScene prototype, const Part& part) const;
     EmbreeOwner<RTCGeometry> strokes(const Part& part, const StrokeSizes& sizes) const;
     template <class T>
     std::span<T> new_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, std::size_t count,

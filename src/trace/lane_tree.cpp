@@ -1,6 +1,6 @@
 #include "trace/lane_tree.hpp"
 
-#include "trace/folded_tree.hpp"
+#include "trace/lane_nodes.hpp"
 
 namespace tondo {
 namespace {
@@ -13,40 +13,16 @@ struct LaneRules {
 };
 using LaneBranch = FoldedBranch<LaneRules>;
 
-/// Appends the node and all below it, and lists the branches that are to be leaves. Returns `most_waiting`.
-int add_node(const LaneBranch& branch, Buffer<LaneTree::Node>& nodes, std::vector<const LaneBranch*>& leaves) {
-    const std::size_t index = nodes.size();
-    nodes.emplace_back();
-    std::vector<const LaneBranch*> members;
-    branch.spread(lane_count, members);
-    LaneTree::Node node{};
-    int most_below = 0;
-    for (std::size_t slot = 0; slot < lane_count; ++slot) {
-        Box box = Box::empty();
-        if (slot < members.size()) {
-            const LaneBranch& member = *members[slot];
-            const float reach = max(largest(member.box.high), largest(-member.box.low));
-            box = {member.box.low - LaneTree::slack * reach, member.box.high + LaneTree::slack * reach};
-            node.children[slot] = static_cast<LaneTree::Item>(member.is_leaf ? ~leaves.size() : nodes.size());
-            if (member.is_leaf) leaves.push_back(&member);
-            if (!member.is_leaf) most_below = max(most_below, add_node(member, nodes, leaves));
-        }
-        for (int axis = 0; axis < 3; ++axis) {
-            node.sides[axis][0][slot] = box.low[axis];
-            node.sides[axis][1][slot] = box.high[axis];
-        }
-    }
-    nodes[index] = node;
-    return most_below + static_cast<int>(members.size());
-}
-
 void fill_leaf(std::span<const Part> parts, const LaneBranch& branch, std::size_t index, LaneTree& tree) {
     std::array<std::pair<int, int>, lane_count> room;
     auto* end = room.data();
     branch.for_each_element([&](const ElementBox& found) {
         // Two pieces of one triangle may have come together again.
         const std::pair name(found.part, found.element);
-        if (std::find(room.data(), end, name) == end) *end++ = name;
+        auto* const place = std::lower_bound(room.data(), end, name);
+        if (place != end && *place == name) return;
+        *end++ = name;
+        std::rotate(place, end - 1, end);
     });
     const std::span elements(room.data(), end);
 
@@ -63,7 +39,8 @@ void fill_leaf(std::span<const Part> parts, const LaneBranch& branch, std::size_
             for (int axis = 0; axis < 3; ++axis) leaf.corners[axis][corner][lane] = position[axis];
         }
         tree.names[index][lane] = {number, element};
-        sieve.doubtful |= LaneBits{may_let_through(part) || part.is_lamp} << lane;
+        sieve.doubtful |= LaneBits{is_doubtful(part)} << lane;
+        sieve.dimming |= LaneBits{may_dim(part)} << lane;
         sieve.single_sided |= LaneBits{!part.is_double_sided} << lane;
         sieve.mirrored |= LaneBits{part.keys[0].placement.handedness < 0} << lane;
     }
@@ -71,23 +48,25 @@ void fill_leaf(std::span<const Part> parts, const LaneBranch& branch, std::size_
 
 }  // namespace
 
-LaneTree::LaneTree(std::span<const Part> parts, const std::function<bool(const Part&)>& chosen) {
-    ElementBoxes boxes = box_triangles(parts, chosen);
+void LaneTree::add(ElementBoxes boxes) {
     if (boxes.count == 0) return;
+    const std::span<const Part> parts = boxes.parts;
     const FoldedTree<LaneRules> folded(std::move(boxes));
+    const std::size_t first = leaves.size();
     std::vector<const LaneBranch*> branches;
-    most_waiting = add_node(folded.root(), nodes, branches);
-    leaves.resize(branches.size());
-    sieves.resize(branches.size());
-    names.resize(branches.size());
-    std::vector<float> sizes(branches.size());
-    std::ranges::transform(branches, sizes.begin(),
-                           [](const LaneBranch* leaf) { return largest(leaf->box.high - leaf->box.low); });
-    std::ranges::nth_element(sizes, sizes.begin() + std::ssize(sizes) / 2);
-    usual_leaf_size = sizes[sizes.size() / 2];
+    most_waiting = max(most_waiting, add_node(folded.root(), nodes, branches, first));
+    leaves.resize(first + branches.size());
+    sieves.resize(leaves.size());
+    names.resize(leaves.size());
     parallel_ranges(branches.size(), 1024, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t index = begin; index < end; ++index) fill_leaf(parts, *branches[index], index, *this);
+        for (std::size_t index = begin; index < end; ++index) fill_leaf(parts, *branches[index], first + index, *this);
     });
+
+    const auto size_of = [](const LaneBranch* leaf) { return largest(leaf->box.high - leaf->box.low); };
+    const auto middle = branches.begin() + std::ssize(branches) / 2;
+    std::ranges::nth_element(branches, middle, {}, size_of);
+    usual_leaf_size =
+        mix(usual_leaf_size, size_of(*middle), static_cast<float>(branches.size()) / static_cast<float>(leaves.size()));
 }
 
 }  // namespace tondo

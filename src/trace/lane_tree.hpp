@@ -3,10 +3,7 @@
 // A bounding-volume hierarchy of still triangles that is as wide as a vector: a ray meets all the boxes of a node, or
 // all the triangles of a leaf, in one step.
 
-#include <functional>
-
-#include "tondo/memory.hpp"
-#include "trace/stopping.hpp"
+#include "trace/element_boxes.hpp"
 
 namespace tondo {
 
@@ -30,23 +27,21 @@ struct LaneTree {
 
     /// The triangles of a leaf that a ray may pass through.
     struct Sieve {
-        LaneBits doubtful;      ///< Lamps, and what `may_let_through`.
+        LaneBits doubtful;
+        LaneBits dimming;
         LaneBits single_sided;  ///< The camera's rays pass their backs.
         LaneBits mirrored;
     };
 
-    /// Rounding moves a point by less than this share of its largest coordinate, so boxes and rays are widened by it.
-    static constexpr float slack = 0x1p-20F;
-
-    Buffer<Node> nodes;  ///< The root is first. There are none if there are no triangles.
+    Buffer<Node> nodes;
     Buffer<Leaf> leaves;
     Buffer<Sieve> sieves;
-    Buffer<Row<Vec2<std::int32_t>>> names;  ///< Each triangle's part and element.
+    Buffer<Row<Vec2<std::int32_t>>> names;  ///< Each triangle's part and element. They rise within a leaf.
     float usual_leaf_size = 0;
     int most_waiting = 0;  ///< Items, in a search in depth.
 
-    /// Of the parts that are `chosen`, which have one key.
-    LaneTree(std::span<const Part> parts, const std::function<bool(const Part&)>& chosen);
+    /// Appends a tree of triangles whose parts have one key, with its root first.
+    void add(ElementBoxes boxes);
 };
 
 }  // namespace tondo

@@ -32,19 +32,13 @@ struct Query : RTCRayQueryContext {
     Query(const TraceData& data, bool exactly) : scene(&data), blends_exactly(exactly) { rtcInitRayQueryContext(this); }
 };
 
-int part_of(unsigned instance, unsigned geometry) {
-    return static_cast<int>(instance != RTC_INVALID_GEOMETRY_ID ? instance : geometry);
-}
-
 bool is_back(const RTCFilterFunctionNArguments& found, unsigned index, const Part& part) {
     const unsigned count = found.N;
     const Vec3f normal{RTCHitN_Ng_x(found.hit, count, index), RTCHitN_Ng_y(found.hit, count, index),
                        RTCHitN_Ng_z(found.hit, count, index)};
     const Vec3f direction{RTCRayN_dir_x(found.ray, count, index), RTCRayN_dir_y(found.ray, count, index),
                           RTCRayN_dir_z(found.ray, count, index)};
-    // Within an instance both are in the mesh's space, which nothing has mirrored.
-    const bool is_instance = RTCHitN_instID(found.hit, count, index, 0) != RTC_INVALID_GEOMETRY_ID;
-    return dot(normal, direction) * (is_instance ? 1 : part.keys[0].placement.handedness) > 0;
+    return dot(normal, direction) * part.keys[0].placement.handedness > 0;
 }
 
 template <class IsBack>
@@ -62,11 +56,10 @@ void filter(const RTCFilterFunctionNArguments* found) {
     const unsigned count = found->N;
     for (unsigned index = 0; index < count; ++index) {
         if (found->valid[index] == 0) continue;
-        const Hit<float> hit{
-            part_of(RTCHitN_instID(found->hit, count, index, 0), RTCHitN_geomID(found->hit, count, index)),
-            static_cast<int>(RTCHitN_primID(found->hit, count, index)),
-            {RTCHitN_u(found->hit, count, index), RTCHitN_v(found->hit, count, index)},
-            RTCRayN_tfar(found->ray, count, index)};
+        const Hit<float> hit{static_cast<int>(RTCHitN_geomID(found->hit, count, index)),
+                             static_cast<int>(RTCHitN_primID(found->hit, count, index)),
+                             {RTCHitN_u(found->hit, count, index), RTCHitN_v(found->hit, count, index)},
+                             RTCRayN_tfar(found->ray, count, index)};
         const auto lane = static_cast<int>(RTCRayN_id(found->ray, count, index));
         if (!accepts(query, hit, lane, [&] { return is_back(*found, index, query.scene->parts[hit.part]); }))
             found->valid[index] = 0;
@@ -152,10 +145,9 @@ void trace_packets(RTCScene scene, const Ray<TwinFloats>& rays, LaneBits lanes, 
         for_packets(embree.rtcIntersect4, embree.rtcIntersect8, embree.rtcIntersect16)(valid, scene, &packet,
                                                                                        &arguments);
         const Ints geometry = as_signed(load(packet.hit.geomID));
-        const Ints instance = as_signed(load(packet.hit.instID[0]));
         const Mask is_hit = as_mask(geometry != none);
         const auto take = [&](auto& twin, auto found) { half(twin) = select(is_hit, found, half(twin)); };
-        take(hits.part, select(as_mask(instance != none), instance, geometry));
+        take(hits.part, geometry);
         take(hits.element, as_signed(load(packet.hit.primID)));
         take(hits.weights.x, load(packet.hit.u));
         take(hits.weights.y, load(packet.hit.v));
@@ -177,13 +169,18 @@ Search search_for(const Query& query, const LaneTree& tree, LaneBits lanes) {
 }  // namespace
 
 Rays::Rays(const TracedScene& scene)
-    : scene_(scene.data()),
-      parts_(scene.parts()),
-      triangles_(parts_, [&](const Part& part) { return instancing_.is_plain(part); }),
-      hides_from_camera_(
-          std::ranges::any_of(parts_, [](const Part& part) { return part.is_lamp || !part.is_double_sided; })) {
-    if (!std::ranges::all_of(parts_, [&](const Part& part) { return instancing_.is_plain(part); }))
-        others_ = builder_.emplace(parts_).build_surfaces(instancing_);
+    : scene_(scene.data()), parts_(scene.parts()), hides_from_camera_(std::ranges::any_of(parts_, [](const Part& part) {
+          return part.is_lamp || !part.is_double_sided;
+      })) {
+    triangles_.add(box_triangles(
+        parts_, [&](const Part& part) { return is_still_mesh(part) && !instances_.holds(&part - parts_.data()); }));
+    if (!std::ranges::all_of(parts_, is_still_mesh)) others_ = builder_.emplace(parts_).build_surfaces();
+}
+
+Hit<TwinFloats> Rays::still_hits(const Search& search) const {
+    Hit<TwinFloats> hits = nearest_hits(search);
+    instances_.find_nearer(search, hits);
+    return hits;
 }
 
 Hit<TwinFloats> Rays::first_hits(const Ray<TwinFloats>& rays, LaneBits lanes) const {
@@ -193,7 +190,7 @@ Hit<TwinFloats> Rays::first_hits(const Ray<TwinFloats>& rays, LaneBits lanes) co
     const auto flags = static_cast<RTCRayQueryFlags>(
         RTC_RAY_QUERY_FLAG_COHERENT | (hides_from_camera_ ? RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER : 0));
     auto arguments = arguments_for<RTCIntersectArguments>(query, flags);
-    Hit<TwinFloats> hits = nearest_hits(search_for(query, triangles_, lanes));
+    Hit<TwinFloats> hits = still_hits(search_for(query, triangles_, lanes));
     trace_packets(others_.get(), rays, lanes, arguments, hits);
     trace_packets(strokes_.get(), rays, lanes, arguments, hits);
     return hits;
@@ -204,7 +201,7 @@ Hit<TwinFloats> Rays::hits(const Ray<TwinFloats>& rays, LaneBits lanes, LaneBits
     query.rays = &rays;
     query.use = use;
     auto arguments = arguments_for<RTCIntersectArguments>(query, RTC_RAY_QUERY_FLAG_INCOHERENT);
-    Hit<TwinFloats> hits = nearest_hits(search_for(query, triangles_, lanes));
+    Hit<TwinFloats> hits = still_hits(search_for(query, triangles_, lanes));
     trace_packets(others_.get(), rays, lanes, arguments, hits);
     trace_packets(strokes_.get(), rays, lanes & sharp_lanes, arguments, hits);
     return hits;
@@ -215,7 +212,7 @@ Hit<TwinFloats> Rays::hits_on(const std::uint32_t* objects, const Ray<TwinFloats
     query.rays = &rays;
     query.objects = objects;
     auto arguments = arguments_for<RTCIntersectArguments>(query, RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER);
-    Hit<TwinFloats> hits = nearest_hits(search_for(query, triangles_, lanes));
+    Hit<TwinFloats> hits = still_hits(search_for(query, triangles_, lanes));
     trace_packets(others_.get(), rays, lanes, arguments, hits);
     return hits;
 }
@@ -231,7 +228,9 @@ Rays::Passage Rays::passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use
     auto arguments = arguments_for<RTCOccludedArguments>(query, is_from_camera && hides_from_camera_
                                                                     ? RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER
                                                                     : RTC_RAY_QUERY_FLAG_INCOHERENT);
-    passage.clear &= ~stopped_lanes(search_for(query, triangles_, lanes));
+    Search search = search_for(query, triangles_, lanes);
+    search.lanes &= ~stopped_lanes(search);
+    passage.clear = search.lanes & ~instances_.stopped_lanes(search);
     if (!others_ && !(is_from_camera && strokes_)) return passage;
     const Embree& embree = Embree::shared();
     const auto occluded = for_packets(embree.rtcOccluded4, embree.rtcOccluded8, embree.rtcOccluded16);

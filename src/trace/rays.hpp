@@ -3,7 +3,7 @@
 // Ray queries. They pass through what alpha leaves out; `use` keeps those choices apart from a sample's others.
 
 #include "trace/hierarchy.hpp"
-#include "trace/lane_tree.hpp"
+#include "trace/instance_tree.hpp"
 #include "trace/traced_scene.hpp"
 
 namespace tondo {
@@ -44,10 +44,11 @@ public:
 
 private:
     Passage passage(const Ray<TwinFloats>& rays, LaneBits lanes, int use, bool is_from_camera) const;
+    Hit<TwinFloats> still_hits(const Search& search) const;
 
     const TraceData& scene_;
     std::span<const Part> parts_;
-    Instancing instancing_{parts_};
+    InstanceTree instances_{parts_};
     LaneTree triangles_;
     std::optional<HierarchyBuilder> builder_;  ///< Without one, Embree is not loaded.
     EmbreeOwner<RTCScene> others_;

@@ -27,6 +27,18 @@ constexpr bool may_let_through(const Part& part) {
     return part.alpha_mode != AlphaMode::opaque || part.material->features.has(Feature::thin_glass);
 }
 
+/// Whether `stops_ray` may change a tint.
+constexpr bool may_dim(const Part& part) {
+    return part.alpha_mode == AlphaMode::blend || part.material->features.has(Feature::thin_glass);
+}
+
+/// Whether a ray that is not the camera's may pass through it.
+constexpr bool is_doubtful(const Part& part) { return may_let_through(part) || part.is_lamp; }
+
+constexpr bool is_still_mesh(const Part& part) {
+    return part.topology == Topology::triangles && part.key_count == 1 && part.shape == nullptr;
+}
+
 /// The camera sees neither lamps nor the backs of single-sided triangles, and no ray sees a lamp's back. `is_back()`
 /// says whether the ray has met the back.
 template <class IsBack>

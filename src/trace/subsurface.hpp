@@ -32,7 +32,7 @@ TONDO_SHARED Hit<Float> walk_below_surface(const Vec3<Float>& color, const Vec3<
     Vec3<Float> kept{1, 1, 1};
     Hit<Float> exit{none, 0, {0, 0}, 0};
     for (int collision = 0; collision < most_collisions && any(lanes); ++collision) {
-        ray.far = log2(1 - random.next()) * -std::numbers::ln2_v<float> / drawn;
+        ray.far = -logarithm(1 - random.next()) / drawn;
         const Hit<Float> hit = find_exit(ray, lanes);
         const MaskOf<Float> is_out = lanes && as_mask(hit.part != none);
         densities = densities * each(extinction * -select(is_out, hit.distance, ray.far),
@@ -40,10 +40,7 @@ TONDO_SHARED Hit<Float> walk_below_surface(const Vec3<Float>& color, const Vec3<
         densities = select(is_out, densities, densities * extinction);
         densities = densities * (3 / (densities.x + densities.y + densities.z));
         path.throughput = select(is_out, path.throughput * kept * densities, path.throughput);
-        exit = {select(is_out, hit.part, exit.part),
-                select(is_out, hit.element, exit.element),
-                {select(is_out, hit.weights.x, exit.weights.x), select(is_out, hit.weights.y, exit.weights.y)},
-                select(is_out, hit.distance, exit.distance)};
+        exit.replace(is_out, hit);
 
         kept = kept * albedo;
         const Float chance = min(Float(1), 4 * largest(kept * densities));

@@ -105,6 +105,18 @@ struct Hit {
     IntOf<Float> element;
     Vec2<Float> weights;  ///< Of the second and third corners.
     Float distance;
+
+    /// A tie goes to the later part and element, so that the order of a search does not matter.
+    TONDO_KERNEL MaskOf<Float> yields_to(const Hit& other) const {
+        const auto is_later = as_mask(other.part > part || (other.part == part && other.element > element));
+        return as_mask(other.part != none) && (other.distance < distance || (other.distance == distance && is_later));
+    }
+    TONDO_KERNEL void replace(const MaskOf<Float>& lanes, const Hit& other) {
+        *this = {select(lanes, other.part, part),
+                 select(lanes, other.element, element),
+                 {select(lanes, other.weights.x, weights.x), select(lanes, other.weights.y, weights.y)},
+                 select(lanes, other.distance, distance)};
+    }
 };
 
 }  // namespace tondo

@@ -53,10 +53,14 @@ TONDO_KERNEL Meeting meet_triangles(const std::array<Vec3<Floats>, 3>& corners, 
     const Vec3<Floats> weights{signed_area(ray.seen(b), ray.seen(c)), signed_area(ray.seen(c), ray.seen(a)),
                                signed_area(ray.seen(a), ray.seen(b))};
     const Mask is_inside = (min(min(weights.x, weights.y), weights.z) >= 0) ^ (largest(weights) <= 0);
-    // From the plane and not from the weights, so that it is exact for a large floor.
-    const Vec3<Floats> normal = cross(b - a, c - a);
+    // From the plane and not from the weights, so that it is exact for a large floor. Each rounding is spelt out, so
+    // that every search finds the same bits.
+    const Vec3<Floats> u = b - a, v = c - a;
+    const Vec3<Floats> normal{multiply_add(u.y, v.z, -(u.z * v.y)), multiply_add(u.z, v.x, -(u.x * v.z)),
+                              multiply_add(u.x, v.y, -(u.y * v.x))};
     const Floats approach = multiply_add(normal.x, ray.slope.x, multiply_add(normal.y, ray.slope.y, normal.z));
-    const Floats distance = dot(normal, a) * ray.slowness / approach;
+    const Floats height = multiply_add(normal.x, a.x, multiply_add(normal.y, a.y, normal.z * a.z));
+    const Floats distance = height * ray.slowness / approach;
     return {is_inside && distance > near && distance <= far, distance, weights, approach * ray.slowness};
 }
 

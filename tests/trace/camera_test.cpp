@@ -65,12 +65,24 @@ TEST_F(TracedCamera, SeesPointsAndLinesAtTheirSizeInPixels) {
 TEST_F(TracedCamera, SlowInstancesLookLikeCopies) {
     Material single_sided = matte(0.5F);
     single_sided.double_sided = false;
+    options.sun = Vec3d{1, 0, 0.2};  // One shades the other.
     Node& node = add(make_sphere(0.4F, 200), single_sided);
     node.instances = {at(-0.5, 0, -3), at(0.5, 0, -3) * Transform{.x = {-1, 0, 0}}};
     const Frame copied = render();
     // So many more, behind the camera and too small to matter, that copies would take too much memory.
     node.instances.resize(80, at(0, 0, 5) * Transform::scaling(1e-3));
     EXPECT_THAT(render().linear.values, testing::Pointwise(testing::FloatNear(0.02F), copied.linear.values));
+}
+
+TEST_F(TracedCamera, SlowRaysPassThroughClearInstances) {
+    const Primitive ball = make_sphere(0.4F, 200);
+    add(ball, unlit({1, 0, 0, 1}), at(0, 0, -5));
+    Material veil = unlit({0, 1, 0, 0});
+    veil.alpha_mode = AlphaMode::blend;
+    add(ball, veil).instances = std::vector(80, at(0, 0, -3));
+    const Frame frame = render(narrow());
+    EXPECT_NEAR(mean_of(frame.linear, 0), 1, 1e-3);
+    EXPECT_EQ(mean_of(frame.linear, 1), 0);
 }
 
 TEST_F(TracedCamera, ALensBlursByTheCircleOfConfusion) {

@@ -12,6 +12,7 @@ class Searched {
 public:
     explicit Searched(const Scene& given) : prepared_(given, Moments(given).poses, options_) {
         for (const Part& part : scene_.parts()) bounds_.add(scene_.bounds_of(part));
+        tree_.add(box_triangles(scene_.parts(), is_still_mesh));
     }
 
     const LaneTree& tree() const { return tree_; }
@@ -60,7 +61,7 @@ private:
     Options options_{.env = EnvironmentPreset::none, .mode = Mode::path};
     PreparedScene prepared_;
     TracedScene scene_{prepared_, Shapes::meshed};
-    LaneTree tree_{scene_.parts(), [](const Part&) { return true; }};
+    LaneTree tree_;
     Bounds bounds_;
     RandomStream<float> random_{1};
 };
@@ -132,6 +133,48 @@ TEST(LaneTree, NoRayGetsOutThroughAnEdgeOrACorner) {
             }
         });
     }
+}
+
+TEST(LaneTree, ARayHitsTheSameBitsAloneAsInABeam) {
+    Stage stage;
+    for (int copy = 0; copy < 20; ++copy) stage.add(make_sphere(1, 8), {}, Transform::rotation({1, 2, 3}, 40));
+    Searched searched(stage.scene);
+    int beams = 0;
+    for (int round = 0; round < 100; ++round) {
+        const Vec3f to = searched.anywhere();
+        const Ray<TwinFloats> rays =
+            rays_through([&](int) { return std::pair(searched.center(), mix(to, searched.anywhere(), 0.002F)); });
+        Search search = searched.search(rays);
+        beams += is_narrow(search) && search_beam(search, true) ? 1 : 0;
+        const Hit<TwinFloats> together = nearest_hits(search);
+        for (int lane = 0; lane < twin_lane_count; ++lane) {
+            search.lanes = LaneBits{1} << lane;
+            const auto words = [&](const Hit<TwinFloats>& hits) {
+                return std::bit_cast<std::array<int, 5>>(lane_of<Hit>(hits, lane));
+            };
+            ASSERT_EQ(words(nearest_hits(search)), words(together));
+            ASSERT_EQ(lane_of(together.part, lane), 19);
+        }
+    }
+    EXPECT_GT(beams, 50);
+}
+
+TEST(LaneTree, APaneDimsARayOnceThoughItsBeamIsGivenUp) {
+    Stage stage;
+    stage.add(make_plane({4, 4}), glass(1.5F, 0), at(0, 1, 0));
+    for (int splinter = 0; splinter < 300; ++splinter)
+        stage.add(make_plane({1e-3F, 1e-3F}), {}, at(0, -1e-2 * splinter, 0));
+    Searched searched(stage.scene);
+    const Ray<TwinFloats> rays = rays_through([&](int lane) {
+        const Vec3f from = searched.center() + Vec3f{lane % 2 == 0 ? 1e-3F : -1e-3F, 1, lane % 4 < 2 ? 2e-3F : -2e-3F};
+        return std::pair(from, from - Vec3f{0, 1, 0});
+    });
+    Search search = searched.search(rays);
+    std::array<int, twin_lane_count> panes{};
+    search.stops = [&](const Hit<float>&, int lane, bool) { return ++panes[lane] == 0; };
+    ASSERT_TRUE(is_narrow(search));
+    stopped_lanes(search);
+    EXPECT_THAT(panes, testing::Each(1));
 }
 
 TEST(LaneTree, ARayThatIsNoNumberMisses) {
