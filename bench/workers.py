@@ -14,7 +14,7 @@ import distributed
 import tondo.cluster
 from commands import common_parser, measure
 
-MODELS = 12
+MODELS = 24
 
 
 def main() -> None:

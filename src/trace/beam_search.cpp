@@ -53,10 +53,10 @@ public:
                 // If the beam were given up later, the rays would be dimmed again.
                 if (!finds_nearest && (triangles & tree_.sieves[~item].dimming) != 0) return false;
                 work_ += std::popcount(triangles);
-                if (those_that(triangles, [&](int lane) __attribute__((always_inline)) {
-                        return meet_triangle(~item, lane);
-                    }) == 0)
-                    continue;
+                bool has_hit = false;
+                for (LaneBits left = triangles; left != 0; left &= left - 1)
+                    has_hit |= meet_triangle(~item, lowest_bit(left));
+                if (!has_hit) continue;
                 if (!finds_nearest) open_ &= bits_of(as_mask(hits_.part == none));
                 if (open_ == 0) break;
                 far_ = Span(hits_.distance, lanes_).high;
@@ -131,15 +131,20 @@ private:
             return Vec3<Floats>{along(0), along(1), along(2)};
         };
         const Slant slant{{middle_.x, middle_.y}, 0};
-        const Vec3<Floats> first = corner(0), second = corner(1), third = corner(2);
+        const Vec3<Floats> first = corner(0);
+        const Vec3<Floats> second = corner(1);
+        const Vec3<Floats> third = corner(2);
         const Floats depth = max(max(abs(first.z), abs(second.z)), abs(third.z));
-        const Vec2<Floats> a = slant.seen(first), b = slant.seen(second), c = slant.seen(third);
+        const Vec2<Floats> a = slant.seen(first);
+        const Vec2<Floats> b = slant.seen(second);
+        const Vec2<Floats> c = slant.seen(third);
         const Vec2<Floats> low{min(min(a.x, b.x), c.x), min(min(a.y, b.y), c.y)};
         const Vec2<Floats> high{max(max(a.x, b.x), c.x), max(max(a.y, b.y), c.y)};
         const Floats rounding = box_slack * (high.x - low.x + high.y - low.y);
         const Vec2<Floats> reach{multiply_add(depth, Floats(fan_.x), rounding + spread_.x),
                                  multiply_add(depth, Floats(fan_.y), rounding + spread_.y)};
-        Mask left(true), right(true);
+        Mask left(true);
+        Mask right(true);
         for (const auto& [from, to] : {std::pair(a, b), std::pair(b, c), std::pair(c, a)}) {
             const Floats margin = reach.x * abs(to.y - from.y) + reach.y * abs(to.x - from.x);
             const Floats area = signed_area(from, to);

@@ -47,8 +47,12 @@ template <Lane Float>
 TONDO_KERNEL std::array<LaneBox<Float>, 2> cut_triangle(const ElementBox& element, const Part& part,
                                                         const Planes<Float>& planes) {
     const auto corner = [&](int index) { return corner_of(part.keys[0], element.element, index); };
-    const Vec3f a = corner(0), b = corner(1), c = corner(2);
-    LaneBox<Float> section, before, behind;
+    const Vec3f a = corner(0);
+    const Vec3f b = corner(1);
+    const Vec3f c = corner(2);
+    LaneBox<Float> section;
+    LaneBox<Float> before;
+    LaneBox<Float> behind;
     const auto add_edge = [&](const Vec3f& from, const Vec3f& to) __attribute__((always_inline)) {
         const Vec3<Float> point = spread<Float>(from);
         const Float start = planes.along(from) - planes.place;

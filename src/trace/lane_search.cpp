@@ -52,7 +52,8 @@ public:
 
     /// `rays` are those that `run` gave.
     TONDO_KERNEL Hit<TwinFloats> hits(LaneBits rays) const {
-        ByLane<std::int32_t> part, element;
+        ByLane<std::int32_t> part;
+        ByLane<std::int32_t> element;
         part.set(none);
         element.set(0);
         for_each_lane(rays, [&](int ray) {

@@ -38,7 +38,9 @@ struct Meeting {
     /// `lanes`, less those that are `doubtful` and for which `stops(lane, shares, distance)` does not hold.
     template <class Stops>
     TONDO_KERNEL LaneBits keep(LaneBits lanes, LaneBits doubtful, const Stops& stops) const {
-        const LaneArray<float> second = shares().x, third = shares().y, distances = distance;
+        const LaneArray<float> second = shares().x;
+        const LaneArray<float> third = shares().y;
+        const LaneArray<float> distances = distance;
         for_each_lane(lanes & doubtful, [&](int lane) {
             if (!stops(lane, Vec2f{second[lane], third[lane]}, distances[lane])) lanes &= ~(LaneBits{1} << lane);
         });
@@ -55,7 +57,8 @@ TONDO_KERNEL Meeting meet_triangles(const std::array<Vec3<Floats>, 3>& corners, 
     const Mask is_inside = (min(min(weights.x, weights.y), weights.z) >= 0) ^ (largest(weights) <= 0);
     // From the plane and not from the weights, so that it is exact for a large floor. Each rounding is spelt out, so
     // that every search finds the same bits.
-    const Vec3<Floats> u = b - a, v = c - a;
+    const Vec3<Floats> u = b - a;
+    const Vec3<Floats> v = c - a;
     const Vec3<Floats> normal{multiply_add(u.y, v.z, -(u.z * v.y)), multiply_add(u.z, v.x, -(u.x * v.z)),
                               multiply_add(u.x, v.y, -(u.y * v.x))};
     const Floats approach = multiply_add(normal.x, ray.slope.x, multiply_add(normal.y, ray.slope.y, normal.z));

@@ -43,7 +43,9 @@ public:
             const auto from_origin = [&](const Vec3f& corner) {
                 return convert<double>(corner) - convert<double>(ray.origin);
             };
-            const Vec3d a = from_origin(first), b = from_origin(second), c = from_origin(third);
+            const Vec3d a = from_origin(first);
+            const Vec3d b = from_origin(second);
+            const Vec3d c = from_origin(third);
             const Vec3d weights{dot(cross(b, c), direction), dot(cross(c, a), direction), dot(cross(a, b), direction)};
             const double distance = dot(cross(a, b), c) / (weights.x + weights.y + weights.z);
             if (weights.x * weights.y >= 0 && weights.y * weights.z >= 0 && weights.x * weights.z >= 0 && distance > 0)
@@ -92,9 +94,12 @@ Scene thicket(const Material& boards = {}) {
 
 TEST(LaneTree, ScatteredRaysAndBeamsHitWhatATestOfEveryTriangleFinds) {
     Searched searched(thicket());
-    int differences = 0, hits = 0, beams = 0;
+    int differences = 0;
+    int hits = 0;
+    int beams = 0;
     for (int round = 0; round < 120; ++round) {
-        const Vec3f from = searched.anywhere(), to = mix(searched.anywhere(), searched.center(), 0.6F);
+        const Vec3f from = searched.anywhere();
+        const Vec3f to = mix(searched.anywhere(), searched.center(), 0.6F);
         const float width = std::array{1.F, 0.003F, 0.F}[round % 3];
         const Ray<TwinFloats> rays = rays_through([&](int) {
             return std::pair(mix(from, searched.anywhere(), width), mix(to, searched.anywhere(), max(width, 0.002F)));
