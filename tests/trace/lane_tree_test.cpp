@@ -171,7 +171,7 @@ TEST(LaneTree, APaneDimsARayOnceThoughItsBeamIsGivenUp) {
         stage.add(make_plane({1e-3F, 1e-3F}), {}, at(0, -1e-2 * splinter, 0));
     Searched searched(stage.scene);
     const Ray<TwinFloats> rays = rays_through([&](int lane) {
-        const Vec3f from = searched.center() + Vec3f{lane % 2 == 0 ? 1e-3F : -1e-3F, 1, lane % 4 < 2 ? 2e-3F : -2e-3F};
+        const Vec3f from = searched.center() + Vec3f{lane % 2 == 0 ? 2e-4F : -2e-4F, 1, lane % 4 < 2 ? 4e-4F : -4e-4F};
         return std::pair(from, from - Vec3f{0, 1, 0});
     });
     Search search = searched.search(rays);
