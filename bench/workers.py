@@ -41,7 +41,7 @@ def main() -> None:
             models, views, client=client, orbit=12, redo=True, **options
         ),
         "animation, on Dask": lambda _, client: tondo.cluster.render(
-            arguments.model, f"{folder}/{{frame}}.png", client=client, turntable=True, frames=480, **options
+            arguments.model, f"{folder}/{{frame}}.png", client=client, turntable=True, frames=1440, **options
         ),
         "one traced frame, on Dask": lambda _, client: tondo.cluster.render(
             arguments.model,
