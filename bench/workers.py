@@ -1,9 +1,9 @@
 """Times one worker and two, at one thread each: a batch in worker processes, and each kind of work on Dask."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Callable
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from timeit import timeit
@@ -15,6 +15,15 @@ import tondo.cluster
 from commands import common_parser, measure
 
 MODELS = 24
+
+
+def seconds_for(job: Callable[[int, Any], object], workers: int) -> float:
+    """With no other cluster running and no files still being flushed: those take from two workers, but not from one."""
+    dask: Any = distributed
+    with tondo.cluster.local_cluster(workers) as cluster, dask.Client(cluster) as client:
+        client.run(exec, "import tondo.cluster", {})
+        os.sync()
+        return timeit(partial(job, workers, client), number=1)
 
 
 def main() -> None:
@@ -54,23 +63,14 @@ def main() -> None:
             **options,
         ),
     }
-    dask: Any = distributed
-    with ExitStack() as stack:
-        stack.callback(shutil.rmtree, folder)
-        clients = {
-            workers: stack.enter_context(dask.Client(stack.enter_context(tondo.cluster.local_cluster(workers))))
-            for workers in (1, 2)
-        }
-        for client in clients.values():
-            client.run(exec, "import tondo.cluster", {})
+    try:
         for name, job in jobs.items():
             # In turn, so that a slow spell of the machine falls on both.
-            laps = [
-                [timeit(partial(job, workers, client), number=1) for workers, client in clients.items()]
-                for _ in range(arguments.repeats)
-            ]
+            laps = [[seconds_for(job, workers) for workers in (1, 2)] for _ in range(arguments.repeats)]
             one, two = map(min, zip(*laps, strict=True))
             print(f"{name:<26} {one:6.2f} s {two:6.2f} s {one / two:5.2f} x", flush=True)
+    finally:
+        shutil.rmtree(folder)
 
 
 if __name__ == "__main__":
