@@ -202,6 +202,18 @@ TEST(Png, BandsJoinIntoOneStreamWhateverTheThreads) {
         with_threads(threads, [&] { EXPECT_TRUE(encode_png(image, SampleMeaning::srgb) == file); });
 }
 
+TEST(Png, TheBytesDoNotDependOnWhereTheEncoderLies) {
+    Image<std::uint8_t> image({8, 8}, 4);
+    std::ranges::fill(image.values, 0);
+    const Buffer<std::uint8_t> file = encode_png(image, SampleMeaning::srgb);
+    // Each takes the place that the last encoder had.
+    std::vector<Buffer<std::uint8_t>> taken;
+    for (int round = 0; round < 3000; ++round) {
+        taken.emplace_back(60000);
+        ASSERT_TRUE(encode_png(image, SampleMeaning::srgb) == file) << round;
+    }
+}
+
 TEST(Png, OnlyColourIsMarkedAsSrgb) {
     const auto is_marked = [](SampleMeaning meaning) {
         const auto file = encode_png(gradient({4, 4}), meaning);

@@ -5,6 +5,7 @@
 #include <libdeflate.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <memory>
 
@@ -72,22 +73,25 @@ public:
     }
 
 private:
+    /// With no history, ISA-L 2.32 hashes its stream's address in place of the first bytes, so what it writes varies.
+    /// The first byte therefore goes into a stored block, and is the history of the rest.
     Buffer<std::uint8_t> deflate_filtered(bool is_last) {
-        // Bytes that do not shrink are stored, with five more for each block of 65,535.
-        output_.resize(filtered_.size() + filtered_.size() / 8192 + 64);
+        const std::array<std::uint8_t, 6> stored{0, 1, 0, 0xFE, 0xFF, filtered_[0]};
+        output_.resize(filtered_.size() + filtered_.size() / 8 + 1024);
         tables_.resize(ISAL_DEF_LVL1_MEDIUM);
-        isal_deflate_stateless_init(stream_.get());
-        stream_->next_in = filtered_.data();
-        stream_->avail_in = static_cast<std::uint32_t>(filtered_.size());
-        stream_->next_out = output_.data();
-        stream_->avail_out = static_cast<std::uint32_t>(output_.size());
+        isal_deflate_init(stream_.get());
+        stream_->next_in = filtered_.data() + 1;
+        stream_->avail_in = static_cast<std::uint32_t>(filtered_.size() - 1);
+        stream_->next_out = std::ranges::copy(stored, output_.data()).out;
+        stream_->avail_out = static_cast<std::uint32_t>(output_.size() - stored.size());
         stream_->level = 1;
         stream_->level_buf = tables_.data();
         stream_->level_buf_size = static_cast<std::uint32_t>(tables_.size());
-        stream_->flush = FULL_FLUSH;
+        stream_->flush = SYNC_FLUSH;
         stream_->end_of_stream = is_last ? 1 : 0;
-        if (const int status = isal_deflate_stateless(stream_.get()); status != COMP_OK)
-            fail("the PNG could not be encoded: error {} of ISA-L", status);
+        if (isal_deflate_set_dict(stream_.get(), filtered_.data(), 1) != COMP_OK ||
+            isal_deflate(stream_.get()) != COMP_OK || stream_->avail_in > 0 || stream_->avail_out == 0)
+            fail("the PNG could not be encoded: ISA-L did not take all of its rows");
         return {output_.data(), stream_->next_out};
     }
 
