@@ -16,12 +16,13 @@ import sys
 import threading
 import time
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import dask.config as dask_config
 import distributed
@@ -45,6 +46,8 @@ dask: Any = distributed
 
 SHARES_A_WORKER = 4
 """More than one, so that workers end together, and one that dies loses little."""
+
+_Item = TypeVar("_Item")
 
 _CREW_OPTIONS = {"timeout", "scheduler", "workers", "threads"}
 
@@ -77,23 +80,32 @@ class _Order:
 _jobs: dict[tuple[str, int], _core.RenderJob] = {}
 
 
-def _write_pictures(order: _Order, pictures: range) -> list[str]:
+def _write_pictures(order: _Order, pictures: Sequence[int]) -> list[str]:
     """Gives the job's warnings so far."""
     for picture in pictures:
         order.job().write(picture, order.job().render(picture))
     return order.job().warnings
 
 
-def _render_pictures(order: _Order, pictures: range) -> tuple[list[dict[str, Any]], list[str]]:
+def _render_pictures(order: _Order, pictures: Sequence[int]) -> tuple[list[dict[str, Any]], list[str]]:
     return [state_of(order.job().render(picture)) for picture in pictures], order.job().warnings
 
 
-def _sample_share(order: _Order, picture: int, index: int, count: int) -> list[NDArray[np.float32]]:
-    return order.job().sample_share(picture, index, count)
+def _sample_shares(order: _Order, shares: Sequence[tuple[int, int, int]]) -> list[list[NDArray[np.float32]]]:
+    return [order.job().sample_share(*share) for share in shares]
 
 
-def _render_model(order: _Order, file: Path, name: str) -> str:
-    return _core.render_model(_core.BatchModel(file, name), _options.settings(order.values), order.folder)
+def _render_models(order: _Order, models: Sequence[tuple[Path, str]]) -> list[str]:
+    settings = _options.settings(order.values)
+    return [_core.render_model(_core.BatchModel(*model), settings, order.folder) for model in models]
+
+
+def _run_length(pace: float, left: float) -> int:
+    """For a worker that does `pace` items a second and has `left` to go.
+
+    A task costs Dask about what a raster picture costs, so it holds a second's work; less as the end nears.
+    """
+    return max(1, int(min(pace, max(left / 2, pace / 16))))
 
 
 class _Crew:
@@ -104,25 +116,30 @@ class _Crew:
         self.size = max(1, sum(client.nthreads().values()))
 
     def results(
-        self, task: Callable[..., Any], calls: list[tuple[Any, ...]], *, in_order: bool
-    ) -> Iterator[tuple[int, Any]]:
-        """The index of each call, and its finished future. Few are under way at once, so that memory stays small."""
-        waiting = enumerate(calls)
-        running: dict[int, Any] = {}
+        self, task: Callable[[Sequence[_Item]], Any], items: Sequence[_Item], *, longest: int, in_order: bool
+    ) -> Iterator[tuple[Sequence[_Item], Any]]:
+        """Runs of the items, each with its finished future. Few are under way at once, so that memory stays small."""
+        running: dict[Any, Sequence[_Item]] = {}
         endings: queue.SimpleQueue[None] = queue.SimpleQueue()
+        start, sent, done = time.monotonic(), 0, 0
         try:
-            for done in range(len(calls)):
-                for index, call in islice(waiting, 2 * self.size + 2 - len(running)):
-                    running[index] = self.client.submit(task, *call, pure=False, priority=-index)
-                    running[index].add_done_callback(lambda _: endings.put(None))
-                while not (ended := [i for i in ([done] if in_order else running) if running[i].done()]):
+            while done < len(items):
+                while sent < len(items) and len(running) < 2 * self.size + 2:
+                    pace = done / max(time.monotonic() - start, 1e-3) / self.size
+                    run = items[sent : sent + min(longest, _run_length(pace, (len(items) - sent) / self.size))]
+                    future = self.client.submit(task, run, pure=False, priority=-sent)
+                    future.add_done_callback(lambda _: endings.put(None))
+                    running[future] = run
+                    sent += len(run)
+                while not (ended := [each for each in islice(running, 1 if in_order else None) if each.done()]):
                     self._wait(endings)
-                yield ended[0], running.pop(ended[0])
+                done += len(running[ended[0]])
+                yield running.pop(ended[0]), ended[0]
                 if self._on_progress is not None:
-                    self._on_progress((done + 1) / len(calls))
+                    self._on_progress(done / len(items))
         finally:
             with suppress(OSError):
-                self.client.cancel(list(running.values()))
+                self.client.cancel(list(running))
 
     def _wait(self, endings: queue.SimpleQueue[None]) -> None:
         """Only briefly: a result that is lost with its worker and made again does not end twice."""
@@ -179,38 +196,26 @@ def local_cluster(workers: int) -> Any:
 def _share_out(job: _core.RenderJob, order: _Order, crew: _Crew) -> list[str]:
     """Gives the first warnings that a worker adds to those of loading."""
     warned: dict[int, list[str]] = {}
-    pictures = job.picture_count()
-    count = min(job.most_shares(), SHARES_A_WORKER * crew.size // pictures)
+    pictures = range(job.picture_count())
+    count = min(job.most_shares(), SHARES_A_WORKER * crew.size // len(pictures))
     if count > 1:
+        wanted = [(picture, index, count) for picture in pictures for index in range(count)]
         shares = []
-        calls = [(order, picture, index, count) for picture in range(pictures) for index in range(count)]
-        for call, future in crew.results(_sample_share, calls, in_order=True):
-            shares.append(future.result())
+        for [(picture, _, _)], future in crew.results(partial(_sample_shares, order), wanted, longest=1, in_order=True):
+            shares += future.result()
             if len(shares) == count:
-                job.write(call // count, job.join_shares(call // count, shares))
+                job.write(picture, job.join_shares(picture, shares))
                 shares = []
     elif job.writes_in_order:
-        runs = _runs(pictures, crew.size, longest=4)
-        for index, future in crew.results(_render_pictures, [(order, run) for run in runs], in_order=True):
-            states, warned[index] = future.result()
-            for picture, state in zip(runs[index], states, strict=True):
+        for run, future in crew.results(partial(_render_pictures, order), pictures, longest=4, in_order=True):
+            states, warned[run[0]] = future.result()
+            for picture, state in zip(run, states, strict=True):
                 job.write(picture, frame_from(state))
     else:
-        runs = _runs(pictures, crew.size, longest=32)
-        for index, future in crew.results(_write_pictures, [(order, run) for run in runs], in_order=False):
-            warned[index] = future.result()
-    added = (warned[index][len(job.warnings) :] for index in sorted(warned))
+        for run, future in crew.results(partial(_write_pictures, order), pictures, longest=256, in_order=False):
+            warned[run[0]] = future.result()
+    added = (warned[first][len(job.warnings) :] for first in sorted(warned))
     return next(filter(None, added), [])
-
-
-def _runs(pictures: int, workers: int, longest: int) -> list[range]:
-    """A task costs Dask about what a raster picture costs, so it takes several: fewer as the end nears."""
-    runs, start = [], 0
-    while start < pictures:
-        length = max(1, min(longest, (pictures - start) // (SHARES_A_WORKER * workers)))
-        runs.append(range(start, start + length))
-        start += length
-    return runs
 
 
 def _render(
@@ -249,17 +254,18 @@ def _batch(
 ) -> _core.BatchSummary:
     work = _core.Batch(inputs, _options.settings(values), report)
     try:
-        if models := work.pending():
+        if models := [(model.file, model.name) for model in work.pending()]:
             with _crew(client, values, on_progress) as crew:
-                order = _Order([], values)
-                calls = [(order, model.file, model.name) for model in models]
-                for index, future in crew.results(_render_model, calls, in_order=False):
+                task = partial(_render_models, _Order([], values))
+                for run, future in crew.results(task, models, longest=16, in_order=False):
                     try:
-                        record = future.result()
+                        records = future.result()
                     except (dask.KilledWorker, _core.Error) as error:
-                        work.record_lost(models[index], str(error))
+                        for model in run:
+                            work.record_lost(_core.BatchModel(*model), str(error))
                     else:
-                        work.record(record)
+                        for record in records:
+                            work.record(record)
     finally:
         summary = work.finish()
     return summary

@@ -15,6 +15,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::string record_of(const Isolated::Outcome& outcome, const BatchModel& model, const BatchPlan& plan,
+                      double seconds) {
+    if (outcome.ending == Isolated::Ending::finished) return outcome.text;
+    return failure_record(model, plan, outcome.ending == Isolated::Ending::crashed ? "crashed" : "timeout",
+                          model.file.string() + ": " + outcome.text, seconds);
+}
+
 /// A model that is being rendered in a child process.
 class ModelProcess {
 public:
@@ -22,7 +29,7 @@ public:
     ModelProcess(const BatchModel& model, const BatchPlan& plan, int workers, int threads)
         : model_(model),
           plan_(plan),
-          process_([&] { return render_and_record(model, plan, threads); }, plan.limits(workers)) {}
+          process_([&] { return render_and_record(model, plan, threads); }, model_limits(plan.options(), workers)) {}
 
     const Isolated& process() const { return process_; }
 
@@ -30,9 +37,7 @@ public:
     std::optional<std::string> poll() {
         const std::optional<Isolated::Outcome> outcome = process_.poll();
         if (!outcome) return std::nullopt;
-        if (outcome->ending == Isolated::Ending::finished) return outcome->text;
-        return failure_record(model_, plan_, outcome->ending == Isolated::Ending::crashed ? "crashed" : "timeout",
-                              model_.file.string() + ": " + outcome->text, process_.seconds());
+        return record_of(*outcome, model_, plan_, process_.seconds());
     }
 
 private:
@@ -40,26 +45,6 @@ private:
     const BatchPlan& plan_;
     Isolated process_;
 };
-
-/// Keeps so many models under way, and hands each record to `take`.
-void render_models(std::span<const BatchModel> models, const BatchPlan& plan, int workers, int threads,
-                   const std::function<void(const std::string&)>& take, const ProgressMonitor& monitor) {
-    std::list<ModelProcess> running;
-    for (std::size_t started = 0; started < models.size() || !running.empty();) {
-        while (started < models.size() && std::ssize(running) < workers)
-            running.emplace_back(models[started++], plan, workers, threads);
-        std::vector<const Isolated*> processes;
-        for (const ModelProcess& model : running) processes.push_back(&model.process());
-        Isolated::wait_for_any(processes);
-        running.remove_if([&](ModelProcess& process) {
-            const std::optional<std::string> line = process.poll();
-            if (line) take(*line);
-            return line.has_value();
-        });
-        if (monitor && !monitor(static_cast<double>(started - running.size()) / static_cast<double>(models.size())))
-            return;
-    }
-}
 
 }  // namespace
 
@@ -136,7 +121,21 @@ void Batch::run(const ProgressMonitor& monitor) {
     const auto wanted = static_cast<std::size_t>(options.workers.value_or(processors / std::max(options.threads, 1)));
     const int workers = std::max(1, static_cast<int>(std::min(wanted, pending().size())));
     const int threads = options.threads > 0 ? options.threads : std::max(1, processors / workers);
-    render_models(pending(), state_->plan, workers, threads, [&](const std::string& line) { record(line); }, monitor);
+    std::list<ModelProcess> running;
+    for (std::size_t started = 0; started < pending().size() || !running.empty();) {
+        while (started < pending().size() && std::ssize(running) < workers)
+            running.emplace_back(pending()[started++], state_->plan, workers, threads);
+        std::vector<const Isolated*> processes;
+        for (const ModelProcess& model : running) processes.push_back(&model.process());
+        Isolated::wait_for_any(processes);
+        running.remove_if([&](ModelProcess& process) {
+            const std::optional<std::string> line = process.poll();
+            if (line) record(*line);
+            return line.has_value();
+        });
+        if (monitor && !monitor(static_cast<double>(started - running.size()) / static_cast<double>(pending().size())))
+            return;
+    }
 }
 
 void Batch::record(const std::string& line) {
@@ -161,27 +160,32 @@ BatchSummary Batch::finish() {
 
 std::string render_model(const BatchModel& model, std::span<const Setting> settings, const fs::path& folder,
                          const ProgressMonitor& monitor) {
-    // The working folder belongs to a whole process, so a child takes it, and watches over the one that renders.
-    const auto supervise = [&] {
-        try {
-            fs::current_path(folder);
-            const BatchPlan plan(settings);
-            std::string record;
-            render_models({&model, 1}, plan, plan.options().workers.value_or(1), plan.options().threads,
-                          [&](const std::string& line) { record = line; }, {});
-            return record;
-        } catch (const std::exception& error) {
-            return std::string("!") + error.what();
-        }
+    // The working folder belongs to a whole process, so only a child can make the plan.
+    const auto in_folder = [&](const std::function<std::string(const BatchPlan&)>& work) {
+        return [&, work] {
+            try {
+                fs::current_path(folder);
+                return work(BatchPlan(settings));
+            } catch (const std::exception& error) {
+                return std::string("!") + error.what();
+            }
+        };
     };
-    Isolated supervisor(supervise, {std::numeric_limits<double>::infinity(), std::uint64_t{1} << 60});
-    while (!monitor || monitor(0)) {
-        const std::optional<Isolated::Outcome> outcome = supervisor.poll();
-        if (outcome && outcome->text.starts_with('{')) return outcome->text;
-        if (outcome) fail("{}: {}", model.file.string(), outcome->text.substr(outcome->text.starts_with('!') ? 1 : 0));
-        Isolated::wait_for_any(std::array{&std::as_const(supervisor)});
+    const Options run = run_options(settings);
+    const ProcessLimits limits = model_limits(run, run.workers.value_or(1));
+    Isolated child(in_folder([&](const BatchPlan& plan) { return render_and_record(model, plan, run.threads); }),
+                   limits);
+    std::optional<Isolated::Outcome> outcome;
+    while (!(outcome = child.poll())) {
+        if (monitor && !monitor(0)) return {};
+        Isolated::wait_for_any(std::array{&std::as_const(child)});
     }
-    return {};
+    if (outcome->ending != Isolated::Ending::finished) {
+        const auto record = [&](const BatchPlan& plan) { return record_of(*outcome, model, plan, child.seconds()); };
+        outcome = Isolated(in_folder(record), model_limits({}, 1)).wait();
+    }
+    if (outcome->text.starts_with('{')) return outcome->text;
+    fail("{}: {}", model.file.string(), outcome->text.substr(outcome->text.starts_with('!') ? 1 : 0));
 }
 
 }  // namespace tondo

@@ -22,8 +22,6 @@ public:
     std::vector<std::pair<std::string, std::string>> recipe() const;
     /// For a `RenderJob`.
     std::vector<Setting> settings_for(const BatchModel& model, int threads) const;
-    /// For one of so many workers on a machine.
-    ProcessLimits limits(int workers) const;
 
 private:
     void choose_transforms();
@@ -35,5 +33,10 @@ private:
     std::filesystem::path output_folder_;
     std::filesystem::path records_;
 };
+
+/// Only the options that say how the work is done. They are the same in any working folder.
+Options run_options(std::span<const Setting> settings);
+/// For one of so many workers on a machine.
+ProcessLimits model_limits(const Options& options, int workers);
 
 }  // namespace tondo
