@@ -11,6 +11,7 @@ dependencies:
   - xsimd=14.2
   - tbb-devel=2023.1
   - simdjson=4.6
+  - simdutf=8.2
   - draco=1.5.7
   - meshoptimizer=1.0
   - libjpeg-turbo=3

@@ -1,6 +1,7 @@
 find_package(xsimd 14 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(simdjson REQUIRED)
+find_package(simdutf REQUIRED)
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(JPEG REQUIRED)
@@ -40,7 +41,8 @@ tondo_add_folder(image tondo_math JPEG::JPEG libdeflate::libdeflate_shared WebP:
 target_include_directories(tondo_image SYSTEM PRIVATE ${ISAL_INCLUDE_DIR})
 target_link_libraries(tondo_image PRIVATE ${ISAL_LIBRARY})
 tondo_add_folder(scene tondo_math)
-tondo_add_folder(formats tondo_scene tondo_image simdjson::simdjson draco::draco meshoptimizer::meshoptimizer)
+tondo_add_folder(formats tondo_scene tondo_image simdjson::simdjson simdutf::simdutf draco::draco
+                 meshoptimizer::meshoptimizer)
 # These two are loaded only when they are used.
 target_link_libraries(tondo_formats PRIVATE $<COMPILE_ONLY:assimp::assimp>)
 target_include_directories(tondo_formats SYSTEM PRIVATE ${LIBZIP_INCLUDE_DIR})
@@ -56,7 +58,7 @@ tondo_add_folder(prepare tondo_shading tondo_glsl tondo_scene)
 tondo_add_folder(raster tondo_prepare)
 tondo_add_folder(pipeline tondo_raster)
 tondo_add_folder(realtime tondo_raster)
-tondo_add_folder(vector tondo_realtime)
+tondo_add_folder(vector tondo_realtime simdutf::simdutf)
 tondo_add_folder(trace tondo_prepare)
 # These two are loaded only when they are used.
 target_link_libraries(tondo_trace PUBLIC $<COMPILE_ONLY:embree> $<COMPILE_ONLY:OpenImageDenoise>)

@@ -77,8 +77,7 @@ struct NearestJob {
     TONDO_KERNEL void test(const Launch& launch, const LeafPrimitive& triangle, Memory& /*memory*/) {
         Hit<float> hit;
         if (!meets_visible(launch, ray, triangle, launch.paths, index, launch.step == 0, hit)) return;
-        // Of two at one distance the same one counts, however the tree was built.
-        if (hit.distance == ray.far && (hit.part == part ? hit.element <= element : hit.part < part)) return;
+        if (hit.distance == ray.far && !wins_tie(hit.part, hit.element, part, element)) return;
         if (MayPass && (triangle.flags & LeafPrimitive::may_pass) != 0 &&
             !stops_by_alpha(launch, index, hit, path_use(launch)))
             return;

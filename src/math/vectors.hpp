@@ -48,10 +48,25 @@ TONDO_KERNEL Vec3<T> greater(const Vec3<T>& a, const Vec3<T>& b) {
     return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)};
 }
 
-/// The first, of those that tie.
+template <class T>
+TONDO_KERNEL Vec3<T> absolute(const Vec3<T>& v) {
+    return {abs(v.x), abs(v.y), abs(v.z)};
+}
+
+/// Which part of a vector is the largest: the first, of those that tie.
+template <class T>
+struct LargestAxis {
+    using Condition = decltype(T() >= T());
+    Condition is_x;
+    Condition else_y;  ///< Where it is not x, whether it is y.
+
+    TONDO_KERNEL explicit LargestAxis(const Vec3<T>& v) : is_x(v.x >= v.y && v.x >= v.z), else_y(v.y >= v.z) {}
+};
+
 template <std::floating_point T>
 int largest_axis(const Vec3<T>& v) {
-    return v.x >= v.y && v.x >= v.z ? 0 : v.y >= v.z ? 1 : 2;
+    const LargestAxis<T> axis(v);
+    return axis.is_x ? 0 : axis.else_y ? 1 : 2;
 }
 
 template <class T>
@@ -82,7 +97,7 @@ struct Affine {
     /// The map with the absolute value of each entry.
     TONDO_KERNEL Affine magnitudes() const {
         Affine map;
-        map.x = each(x, fabsf), map.y = each(y, fabsf), map.z = each(z, fabsf), map.origin = each(origin, fabsf);
+        map.x = absolute(x), map.y = absolute(y), map.z = absolute(z), map.origin = absolute(origin);
         return map;
     }
 

@@ -103,7 +103,7 @@ void blend_bands(Image<float>& blocked, float irradiance) {
 
 Ground::Ground(const Bounds& bounds, Axis up) {
     const Transform turn = rotation_between(Axis::z, up);
-    const Vec3d size = each(turn.inverse().vector(bounds.size()), [](double length) { return std::abs(length); });
+    const Vec3d size = absolute(turn.inverse().vector(bounds.size()));
     const double radius = std::max(1.3 * std::hypot(size.x, size.y) / 2 + 1.2 * size.z, 1e-30);
     world_from_ground_ =
         Transform::translation(bounds.center() - turn.z * (size.z / 2)) * turn * Transform::scaling(radius);

@@ -4,6 +4,7 @@
 
 #include "base/loose_paths.hpp"
 #include "formats/model_file.hpp"
+#include "math/vectors.hpp"
 #include "render/cameras.hpp"
 #include "render/models.hpp"
 #include "render/option_table.hpp"
@@ -86,8 +87,7 @@ Primitive make_shape(TomlTable& table, ShapeType type, Axis up) {
         const std::vector<double> sides = table.numbers("size", 3, 1, positive);
         const Vec3d turned = rotation_between(Axis::y, up).inverse().vector({sides[0], sides[1], sides[2]});
         const float rounding = size("rounding", 0, Range::between(0, std::ranges::min(sides) / 2));
-        return make_box(convert<float>(Vec3d{std::abs(turned.x), std::abs(turned.y), std::abs(turned.z)}), rounding,
-                        segments);
+        return make_box(convert<float>(absolute(turned)), rounding, segments);
     }
 
     const float radius = size("radius", 1);

@@ -94,14 +94,13 @@ template <Lane Float>
 TONDO_KERNEL Prospect<Float> assess(const LightTreeData& tree, const IntOf<Float>& index, const Vec3<Float>& position,
                                     const Vec3<Float>& normal) {
     const LightNode<Float> node = fetch<LightNode, Float>(tree.nodes, index);
-    const auto size_of = [](const Vec3<Float>& v) { return Vec3<Float>{abs(v.x), abs(v.y), abs(v.z)}; };
     const Vec3<Float> offset = node.center - position;
-    const Vec3<Float> gap = each(size_of(offset) - node.half_size, [](Float length) { return max(Float(0), length); });
+    const Vec3<Float> gap = each(absolute(offset) - node.half_size, [](Float length) { return max(Float(0), length); });
     const Float gap2 = dot(gap, gap) + 1e-18F;
     const Float radius2 = dot(node.half_size, node.half_size);
 
     // The highest corner over the least distance bounds the cosine at the point (Walter et al. 2005).
-    const Float height = dot(normal, offset) + dot(size_of(normal), node.half_size);
+    const Float height = dot(normal, offset) + dot(absolute(normal), node.half_size);
     const Float facing = select(dot(normal, normal) > 0, saturate(height * inverse_sqrt(gap2)), Float(1));
     Float importance = node.power * facing / (0.5F * (gap2 + dot(offset, offset)) + 0.2F * radius2);
     if (tree.cones != nullptr) importance *= leaving_share(fetch<LightCone, Float>(tree.cones, index), offset, gap2);

@@ -68,7 +68,7 @@ TONDO_KERNEL Float lit_share(const ShadowData& shadow, const Vec3<Float>& positi
     Vec3<Float> place = shadow.map_from_position.point(position + normal * lift);
     Int face = 0;
     if (shadow.face_count == 6) {
-        const Vec3<Float> size{abs(place.x), abs(place.y), abs(place.z)};
+        const Vec3<Float> size = absolute(place);
         const MaskOf<Float> is_x = size.x > max(size.y, size.z);
         const MaskOf<Float> is_y = !is_x && size.y > size.z;
         place = select(is_x, Vec3<Float>{place.y, place.z, place.x},

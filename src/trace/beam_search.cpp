@@ -80,8 +80,7 @@ private:
 
     TONDO_KERNEL void aim() {
         const Ray<TwinFloats>& rays = search_.rays;
-        const Vec3f first = each(lane_of(rays.direction, lowest_bit(search_.lanes)), fabsf);
-        const int last = largest_axis(first);
+        const int last = largest_axis(absolute(lane_of(rays.direction, lowest_bit(search_.lanes))));
         axes_ = {(last + 1) % 3, (last + 2) % 3, last};
         slowness_ = 1 / rays.direction[last];
         for (int axis = 0; axis < 3; ++axis) {

@@ -23,9 +23,9 @@ TONDO_KERNEL bool is_narrow(const Search& search) {
                              as_mask(search.roots == lane_of(search.roots, first));
     if ((search.lanes & ~(bits_of(is_near) & search.sound_lanes())) != 0) return false;
     // Each must turn the axes as it would alone.
-    const Vec3<TwinFloats> speed = each(rays.direction, [](const TwinFloats& along) { return abs(along); });
-    const LaneBits along_x = search.lanes & bits_of(speed.x >= max(speed.y, speed.z));
-    const LaneBits along_y = search.lanes & ~along_x & bits_of(speed.y >= speed.z);
+    const LargestAxis main(absolute(rays.direction));
+    const LaneBits along_x = search.lanes & bits_of(main.is_x);
+    const LaneBits along_y = search.lanes & ~along_x & bits_of(main.else_y);
     return along_x == search.lanes || along_y == search.lanes || (along_x | along_y) == 0;
 }
 

@@ -110,9 +110,7 @@ private:
         const float nearest = float_from_bits(least_lane(float_bits(distances)));
         const int lane = std::bit_width(bits_of(distances == nearest)) - 1;
         const Vec2<std::int32_t>* const name = &search_.tree.names[~items_[ray]][lane];
-        // As in `Hit::yields_to`.
-        if (nearest == probes_.far[ray] && has_hit &&
-            std::tie(name->x, name->y) <= std::tie(names_[ray]->x, names_[ray]->y))
+        if (nearest == probes_.far[ray] && has_hit && !wins_tie(name->x, name->y, names_[ray]->x, names_[ray]->y))
             return;
         probes_.far[ray] = nearest;
         __builtin_prefetch(names_[ray] = name);

@@ -12,9 +12,8 @@ public:
     ByLane<float> far;
 
     TONDO_KERNEL explicit Probes(const Ray<TwinFloats>& rays) {
-        const auto magnitude = [](const TwinFloats& value) { return abs(value); };
-        const TwinFloats rounding = box_slack * largest(each(rays.origin, magnitude));
-        const Vec3<TwinFloats> speed = each(rays.direction, magnitude);
+        const TwinFloats rounding = box_slack * largest(absolute(rays.origin));
+        const Vec3<TwinFloats> speed = absolute(rays.direction);
         Vec3<TwinFloats> inverse;
         for (int axis = 0; axis < 3; ++axis) {
             const TwinFloats slowness = 1 / max(speed[axis], TwinFloats(1e-18F));
@@ -27,10 +26,9 @@ public:
         near_.set(rays.near);
         far.set(rays.far);
 
-        const TwinMask is_x = speed.x >= max(speed.y, speed.z);
-        const TwinMask is_y = speed.y >= speed.z;
+        const LargestAxis main(speed);
         const auto turned = [&]<class T>(const Vec3<T>& values, int axis) __attribute__((always_inline)) {
-            return select(is_x, values[(axis + 1) % 3], select(is_y, values[(axis + 2) % 3], values[axis]));
+            return select(main.is_x, values[(axis + 1) % 3], select(main.else_y, values[(axis + 2) % 3], values[axis]));
         };
         for (int axis = 0; axis < 3; ++axis) {
             corner_rows_[axis].set(turned(Vec3<TwinInts>{0, 3 * row_bytes, 6 * row_bytes}, axis));

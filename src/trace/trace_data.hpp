@@ -99,6 +99,12 @@ TONDO_KERNEL Ray<Float> ray_between(const Vec3<Float>& from, const Vec3<Float>& 
     return {from, 0, unit(run), sqrt(dot(run, run)) * just_short, earlier.time, earlier.sequence};
 }
 
+/// Of two hits at one distance the later part and element counts, so that the order of a search does not matter.
+template <class Int>
+TONDO_KERNEL auto wins_tie(const Int& part, const Int& element, const Int& other_part, const Int& other_element) {
+    return part > other_part || (part == other_part && element > other_element);
+}
+
 template <Lane Float>
 struct Hit {
     IntOf<Float> part;  ///< `none` for a miss.
@@ -106,9 +112,8 @@ struct Hit {
     Vec2<Float> weights;  ///< Of the second and third corners.
     Float distance;
 
-    /// A tie goes to the later part and element, so that the order of a search does not matter.
     TONDO_KERNEL MaskOf<Float> yields_to(const Hit& other) const {
-        const auto is_later = as_mask(other.part > part || (other.part == part && other.element > element));
+        const auto is_later = as_mask(wins_tie(other.part, other.element, part, element));
         return as_mask(other.part != none) && (other.distance < distance || (other.distance == distance && is_later));
     }
     TONDO_KERNEL void replace(const MaskOf<Float>& lanes, const Hit& other) {

@@ -53,11 +53,10 @@ TONDO_SHARED Facet<Float> place_at_key(const PartKey& key, const SurfaceNeeds& n
 
     const Affine& from_mesh = key.placement.from_mesh;
     const Varying<Vec3<Float>> corners = xyz_of(positions);
-    const auto size_of = [](const Vec3<Float>& v) { return Vec3<Float>{abs(v.x), abs(v.y), abs(v.z)}; };
-    Facet<Float> facet{
-        from_mesh.vector(corners.to_second), from_mesh.vector(corners.to_third),
-        from_mesh.magnitudes().point(size_of(corners.first) + size_of(corners.to_second) + size_of(corners.to_third)),
-        0};
+    Facet<Float> facet{from_mesh.vector(corners.to_second), from_mesh.vector(corners.to_third),
+                       from_mesh.magnitudes().point(absolute(corners.first) + absolute(corners.to_second) +
+                                                    absolute(corners.to_third)),
+                       0};
     if (wants_lift && key.mesh.layout.has_normals) {
         const Float scale =
             sqrt(dot(facet.to_second, facet.to_second) / (dot(corners.to_second, corners.to_second) + 1e-30F));
@@ -129,7 +128,7 @@ TONDO_SHARED void find_surface(const TraceData& scene, const Part& part, int seg
     vertex.side = select(dot(front, ray.direction) < 0, Float(1), Float(-1));
     vertex.normal = front * vertex.side;
     // A few roundings each in placing the corners, intersecting and interpolating.
-    vertex.margin = 0x1p-21F * dot(facet.magnitude, Vec3<Float>{abs(front.x), abs(front.y), abs(front.z)}) + 1e-14F;
+    vertex.margin = 0x1p-21F * dot(facet.magnitude, absolute(front)) + 1e-14F;
     vertex.leaf = part.leaves == nullptr ? IntOf<Float>(none) : Gather<IntOf<Float>>(hit.element).ints(part.leaves).x;
     vertex.medium = part.medium;
 

@@ -1,5 +1,6 @@
 #include "trace/wavefront.hpp"
 
+#include "math/by_lane.hpp"
 #include "trace/bidirectional/rivals.hpp"
 #include "trace/bounce.hpp"
 #include "trace/subsurface.hpp"
@@ -120,14 +121,14 @@ void Wavefront::extend(const Path<TwinFloats>& path, const Lanes& lanes) {
 
 void Wavefront::dive(const Path<TwinFloats>& path, const Rgb& color, const Hit<TwinFloats>& hit, const Lanes& lanes) {
     std::array<std::uint32_t, twin_lane_count> objects{};
-    std::array<std::array<float, twin_lane_count>, 3> radii{};
+    Vec3<ByLane<float>> radii{};
     for_each_lane(bits_of(lanes), [&](int lane) {
         const Part& part = scene_.parts[lane_of(hit.part, lane)];
         objects[lane] = part.object;
         for (int channel = 0; channel < 3; ++channel)
             radii[channel][lane] = part.material->subsurface_radius[channel] / scene_.unit;
     });
-    const Rgb mean_free_path{load_twin(radii[0].data()), load_twin(radii[1].data()), load_twin(radii[2].data())};
+    const Rgb mean_free_path{radii.x.all(), radii.y.all(), radii.z.all()};
     Arrival<TwinFloats> walker{.path = path};
     walker.hit = walk_below_surface(color, mean_free_path, use_at(Use::walk, wave_.step()), walker.path, lanes,
                                     [&](const Ray<TwinFloats>& rays, const Lanes& walking) {

@@ -1,5 +1,7 @@
 #include "vector/svg.hpp"
 
+#include <simdutf.h>
+
 #include <charconv>
 
 #include "base/fail.hpp"
@@ -16,16 +18,8 @@ constexpr std::size_t longest_title = 256;
 constexpr std::size_t lines_per_path = 4096;
 
 std::string base64_of(std::span<const std::uint8_t> bytes) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (std::size_t first = 0; first < bytes.size(); first += 3) {
-        const std::size_t count = std::min<std::size_t>(3, bytes.size() - first);
-        std::uint32_t group = 0;
-        for (std::size_t index = 0; index < 3; ++index)
-            group = group << 8U | (index < count ? bytes[first + index] : 0U);
-        for (std::size_t index = 0; index < 4; ++index)
-            text += index <= count ? digits[group >> (18 - 6 * index) & 63U] : '=';
-    }
+    std::string text(simdutf::base64_length_from_binary(bytes.size()), '\0');
+    text.resize(simdutf::binary_to_base64(bytes, text));
     return text;
 }
 

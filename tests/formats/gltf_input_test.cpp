@@ -40,6 +40,7 @@ TEST_F(GltfInput, DataUrisAreDecoded) {
     for (const char* tail : {"", "AA==", "AAA", "AA%3D%3D", "\\r\\n"}) {
         EXPECT_EQ(positions_at("data:application/gltf-buffer;base64," + digits + tail), triangle_corners) << tail;
     }
+    EXPECT_EQ(positions_at("data:;base64,AA==AAA=" + digits.substr(4)), triangle_corners);
     EXPECT_THAT([&] { positions_at("data:;base64,AA*A"); }, fails_with(R"(buffers[0].uri: "*" is not a base64 digit)"));
 }
 

@@ -1,6 +1,7 @@
 #include "formats/gltf/uri.hpp"
 
-#include <array>
+#include <simdutf.h>
+
 #include <charconv>
 
 #include "base/fail.hpp"
@@ -25,40 +26,20 @@ std::string decode_percent(std::string_view text) {
     return decoded;
 }
 
-/// The value of each digit of both alphabets of RFC 4648; negative for other characters.
-constexpr auto base64_values = [] {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::array<int, 256> values{};
-    values.fill(-1);
-    for (int value = 0; value < 64; ++value) values[static_cast<std::uint8_t>(digits[value])] = value;
-    values['-'] = values['+'];
-    values['_'] = values['/'];
-    return values;
-}();
-
+/// In either alphabet of RFC 4648, and with any padding, also between pieces.
 Buffer<std::uint8_t> decode_base64(std::string_view text) {
     Buffer<std::uint8_t> bytes(text.size() / 4 * 3 + 3);
-    std::uint8_t* next = bytes.data();
-    std::uint32_t bits = 0;
-    int digits = 0;
-    const auto flush = [&] {
-        bits <<= 6 * (4 - digits);
-        for (int byte = 0; byte < digits - 1; ++byte) *next++ = static_cast<std::uint8_t>(bits >> (16 - 8 * byte));
-        digits = 0;
-    };
-    for (const char letter : text) {
-        const int value = base64_values[static_cast<std::uint8_t>(letter)];
-        if (value >= 0) {
-            bits = bits << 6 | static_cast<std::uint32_t>(value);
-            if (++digits == 4) flush();
-        } else if (letter == '=') {
-            flush();
-        } else if (letter != '\n' && letter != '\r' && letter != ' ') {
-            fail("{} is not a base64 digit", excerpt(std::string(1, letter)));
-        }
+    std::size_t size = 0;
+    while (!text.empty()) {
+        const std::string_view piece = text.substr(0, text.find('='));
+        const simdutf::result decoded =
+            simdutf::base64_to_binary(piece, std::span(bytes).subspan(size), simdutf::base64_default_or_url);
+        if (decoded.error == simdutf::INVALID_BASE64_CHARACTER)
+            fail("{} is not a base64 digit", excerpt(piece.substr(decoded.count, 1)));
+        size += decoded.count;
+        text.remove_prefix(std::min(piece.size() + 1, text.size()));
     }
-    flush();
-    bytes.resize(static_cast<std::size_t>(next - bytes.data()));
+    bytes.resize(size);
     return bytes;
 }
 

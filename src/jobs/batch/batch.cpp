@@ -9,6 +9,7 @@
 #include "jobs/batch/ledger.hpp"
 #include "jobs/json_text.hpp"
 #include "jobs/paths.hpp"
+#include "tondo/settings.hpp"
 
 namespace tondo {
 namespace {
@@ -171,7 +172,7 @@ std::string render_model(const BatchModel& model, std::span<const Setting> setti
             }
         };
     };
-    const Options run = run_options(settings);
+    const Options run = options_named(settings, {"model_timeout", "model_memory", "workers", "threads"});
     const ProcessLimits limits = model_limits(run, run.workers.value_or(1));
     Isolated child(in_folder([&](const BatchPlan& plan) { return render_and_record(model, plan, run.threads); }),
                    limits);

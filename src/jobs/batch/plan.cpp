@@ -17,8 +17,6 @@ bool is_about_the_run(const OptionEntry& option) {
            option.name == "stats" || option.name == "timeout";
 }
 
-bool is_setting_of_the_run(const Setting& setting) { return is_about_the_run(find_option(setting.name)); }
-
 std::pair<int, int> parse_shard(const std::string& text) {
     std::pair shard(-1, 0);
     const std::vector<std::string_view> parts = split(text, "/");
@@ -96,18 +94,10 @@ std::vector<std::pair<std::string, std::string>> BatchPlan::recipe() const {
 
 std::vector<Setting> BatchPlan::settings_for(const BatchModel& model, int threads) const {
     std::vector<Setting> settings = settings_;
-    std::erase_if(settings, is_setting_of_the_run);
+    std::erase_if(settings, [](const Setting& setting) { return is_about_the_run(find_option(setting.name)); });
     settings.push_back({"model_name", model.name});
     settings.push_back({"threads", std::to_string(threads)});
     return settings;
-}
-
-Options run_options(std::span<const Setting> settings) {
-    std::vector<Setting> chosen;
-    std::ranges::copy_if(settings, std::back_inserter(chosen), is_setting_of_the_run);
-    Options options;
-    configure(options, chosen);
-    return options;
 }
 
 ProcessLimits model_limits(const Options& options, int workers) {

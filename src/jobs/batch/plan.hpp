@@ -34,8 +34,6 @@ private:
     std::filesystem::path records_;
 };
 
-/// Only the options that say how the work is done. They are the same in any working folder.
-Options run_options(std::span<const Setting> settings);
 /// For one of so many workers on a machine.
 ProcessLimits model_limits(const Options& options, int workers);
 
