@@ -71,6 +71,19 @@ TEST(Fbx, HasItsUpAxisAndUnit) {
     EXPECT_THAT(bounds_at(scene).high, is_near({4, 4, 0}));
 }
 
+TEST(Fbx, OneColourThroughoutIsKeptUnlessItIsGrey) {
+    const auto colors_of = [](const std::string& color) {
+        const std::string layer = formatted(
+            "LayerElementColor: 0 {{\nMappingInformationType: \"ByVertice\"\nReferenceInformationType: \"Direct\"\n"
+            "Colors: *16 {{\na: {0},{0},{0},{0}\n}}\n}}\n"
+            "Layer: 0 {{\nLayerElement: {{\nType: \"LayerElementColor\"\nTypedIndex: 0\n}}\n}}\nVertices:",
+            color);
+        return first_part(fbx_scene(replaced(fbx_of(fbx_dart), "Vertices:", layer))).colors;
+    };
+    EXPECT_EQ(colors_of("1,0,0,1"), std::vector<Vec4f>(4, {1, 0, 0, 1}));
+    EXPECT_TRUE(colors_of("0.5,0.5,0.5,1").empty());
+}
+
 /// An animation of one second, in which `property` of object 3 goes from 0 to `value`, along `curve`.
 std::pair<std::string, std::string> fbx_animation(const std::string& property, const std::string& curve, int value) {
     const std::string objects = formatted(R"(AnimationStack: 10, "AnimStack::rise", "" {{

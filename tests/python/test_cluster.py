@@ -1,5 +1,6 @@
 """Dask, with real worker processes on loopback."""
 
+import json
 import os
 import signal
 import subprocess
@@ -85,6 +86,14 @@ def test_a_batch_is_the_same_though_a_worker_dies(client):
             summary = tondo.cluster.batch("models", "shared/{model}/{view}.png", client=client, **options)
         assert tondo.batch("models", "shared/{model}/{view}.png", **options).up_to_date == 12
     assert (summary.rendered, summary.failed) == (12, 1) and contents("shared") == contents("alone")
+
+
+def test_a_model_that_runs_out_of_time_on_a_worker_is_recorded(client):
+    write_box("models/box.stl")
+    slow = {"mode": "path", "spp": 100_000, "adaptive": False, "model_timeout": 0.05}
+    with pytest.warns(UserWarning, match="given up"):
+        summary = tondo.cluster.batch("models", "out/{model}.png", client=client, **slow)
+    assert json.loads(summary.records.read_text()).items() >= {"status": "timeout", "input": "../models/box.stl"}.items()
 
 
 def test_the_command_starts_a_cluster_or_uses_a_scheduler(client):

@@ -135,6 +135,15 @@ def test_keys_trace_paths_choose_passes_and_save(display):
         assert viewer.shows_what_its_flags_render()["--pass"] == "normal"
 
 
+def test_the_flags_undo_what_a_scene_file_sets(display):
+    Path("scene.toml").write_text('mode = "path"\npass = "normal"\n[[shapes]]\ntype = "sphere"\n')
+    with viewing(display, "scene.toml") as viewer:
+        assert viewer.flags().items() >= {"--mode": "path", "--spp": "1024", "--pass": "normal"}.items()
+        viewer.do("key r")
+        eventually(lambda: viewer.do("key p") or viewer.flags()["--pass"] == "color")
+        assert viewer.shows_what_its_flags_render()["--mode"] == "raster"
+
+
 def test_an_animation_plays_and_steps(display):
     with viewing(display, TENTACLE) as viewer:
         viewer.do("key space")

@@ -8,6 +8,7 @@
 #include "math/angles.hpp"
 #include "scene/pose.hpp"
 #include "scene/shapes.hpp"
+#include "scene/subdivide.hpp"
 #include "scene/tangents.hpp"
 #include "scene/validate.hpp"
 #include "scene/weld.hpp"
@@ -209,6 +210,20 @@ TEST(Tangents, RunAroundALargeTorusAlikeOnAnyNumberOfThreads) {
     }
     for (const int threads : {1, 7}) {
         with_threads(threads, [&] { EXPECT_TRUE(with_tangents(torus, 0).tangents == tangents); });
+    }
+}
+
+TEST(Subdivision, EachPieceHasThePropertyOfItsFace) {
+    Primitive pair{.indices = {0, 1, 2, 3, 4, 5},
+                   .positions = {{0, 0, 0}, {4, 0, 0}, {0, 4, 0}, {0, 0, 1}, {2, 0, 1}, {0, 2, 1}}};
+    pair.properties = {{"level", {10, 11}, true}, {"x", {0, 4, 0, 0, 2, 0}}};
+    subdivide(pair, 1);
+    ASSERT_GT(pair.indices.size(), 60U);
+    ASSERT_EQ(pair.properties.at(0).values.size(), pair.indices.size() / 3);
+    for (std::size_t corner = 0; corner < pair.indices.size(); ++corner) {
+        const std::uint32_t vertex = pair.indices[corner];
+        EXPECT_EQ(pair.properties[0].values[corner / 3], 10 + pair.positions[vertex].z);
+        EXPECT_EQ(pair.properties.at(1).values.at(vertex), pair.positions[vertex].x);
     }
 }
 
