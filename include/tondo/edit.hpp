@@ -3,6 +3,7 @@
 // Reading and changing a valid scene between frames.
 
 #include "tondo/scene.hpp"
+#include "tondo/vacancies.hpp"
 
 namespace tondo {
 
@@ -18,6 +19,8 @@ struct SceneChanges {
 
 /// Appends a model under a new node without a parent, which turns it upright. Gives that node's index.
 TONDO_API int add_model(Scene& scene, Scene model);
+/// The same, but into vacancies where enough of them are side by side. It takes those out of `vacancies`.
+TONDO_API int add_model(Scene& scene, Scene model, Vacancies& vacancies);
 
 /// In the default pose.
 TONDO_API Transform parent_from_node(const Node& node);

@@ -145,6 +145,7 @@ struct Scene {
     Axis up = Axis::y;
     double unit = 1;                    ///< In metres, if the file states it. Loading scales the scene to metres.
     std::vector<std::string> warnings;  ///< What reading it had to leave out or guess.
+    bool keeps_studio_out = false;      ///< As if its own lights lit it, also while none of them shines.
 };
 
 }  // namespace tondo

@@ -3,13 +3,11 @@
 // The module tondo._core. The package around it checks the shapes of arrays, and holds the locks.
 
 #include <algorithm>
-#include <chrono>
 #include <ranges>
-#include <thread>
 
 #include "casters.hpp"
+#include "gil.hpp"
 #include "tondo/error.hpp"
-#include "tondo/progress.hpp"
 
 namespace tondo::python {
 
@@ -23,10 +21,7 @@ void bind_rendering(nb::module_& module);
 void bind_jobs(nb::module_& module);
 void bind_pipeline(nb::module_& module);
 
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
-
-/// Throws Python's exception if a signal such as Ctrl-C has come. It is made on the thread that Python called on.
-ProgressMonitor signal_monitor();
+using WithoutGil = nb::call_guard<ReleasedGil>;
 
 template <class Number>
 using InputArray = nb::ndarray<const Number, nb::c_contig, nb::device::cpu>;

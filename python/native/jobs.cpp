@@ -12,7 +12,7 @@ using Rows = nb::ndarray<nb::numpy, float>;
 std::vector<Rows> sample_share(RenderJob& job, std::size_t picture, int index, int count) {
     SampledShare share;
     {
-        const nb::gil_scoped_release without_gil;
+        const ReleasedGil without_gil;
         share = job.sample_share(picture, index, count, signal_monitor());
     }
     std::vector<Rows> arrays;
@@ -24,7 +24,7 @@ Frame join_shares(RenderJob& job, std::size_t picture, const std::vector<std::ve
     std::vector<SampledShare> shares(arrays.size());
     for (std::size_t share = 0; share < shares.size(); ++share)
         std::ranges::transform(arrays[share], std::back_inserter(shares[share]), image_from<float>);
-    const nb::gil_scoped_release without_gil;
+    const ReleasedGil without_gil;
     return job.join_shares(picture, shares);
 }
 

@@ -58,10 +58,10 @@ void bind_material(nb::module_& module) {
         TONDO_FIELD(diffuse_transmission), TONDO_FIELD(clearcoat), TONDO_FIELD(clearcoat_roughness),
         TONDO_FIELD(clearcoat_normal_scale), TONDO_FIELD(sheen_roughness), TONDO_FIELD(iridescence),
         TONDO_FIELD(iridescence_ior), TONDO_FIELD(iridescence_thickness), TONDO_FIELD(iridescence_thickness_min),
-        TONDO_FIELD(anisotropy), TONDO_FIELD(anisotropy_rotation), TONDO_FIELD(subsurface),
+        TONDO_FIELD(anisotropy), {"_anisotropy_radians", &Material::anisotropy_rotation}, TONDO_FIELD(subsurface),
         TONDO_FIELD(displacement_scale), TONDO_FIELD(displacement_level)});
     def_fields<Material, Vec3f>(type, {
-        TONDO_FIELD(specular), TONDO_FIELD(emission), TONDO_FIELD(specular_color), TONDO_FIELD(attenuation_color),
+        {"_glossy_specular", &Material::specular}, TONDO_FIELD(emission), TONDO_FIELD(specular_color), TONDO_FIELD(attenuation_color),
         TONDO_FIELD(diffuse_transmission_color), TONDO_FIELD(sheen_color), TONDO_FIELD(subsurface_radius)});
     def_fields<Material, Texture>(type, {
         TONDO_TEXTURE(base_color), TONDO_TEXTURE(metallic_roughness), TONDO_TEXTURE(specular_glossiness),

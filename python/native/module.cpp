@@ -25,18 +25,6 @@ nb::handle translate(nb::module_& module, const char* name, nb::handle bases, co
 
 }  // namespace
 
-ProgressMonitor signal_monitor() {
-    using Clock = std::chrono::steady_clock;
-    return [caller = std::this_thread::get_id(), last = Clock::now()](double /*done*/) mutable {
-        // Taking the GIL may mean waiting for another thread.
-        if (std::this_thread::get_id() != caller || Clock::now() - last < std::chrono::milliseconds(50)) return true;
-        const nb::gil_scoped_acquire gil;
-        if (PyErr_CheckSignals() != 0) throw nb::python_error();
-        last = Clock::now();
-        return true;
-    };
-}
-
 std::size_t index_of_name(const std::string& name, std::string_view names, std::string_view what) {
     std::size_t index = 0;
     for (const auto known : std::views::split(names, '|')) {
@@ -57,6 +45,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
     using namespace tondo::python;
     // Objects that a worker's threads hold at exit are no leak.
     nb::set_leak_warnings(false);
+    stop_work_at_exit();
     module.attr("version") = TONDO_VERSION;
     const nb::handle error = translate<tondo::Error>(module, "Error", PyExc_Exception, "Bad input or failed output.");
     translate<tondo::UsageError>(

@@ -136,7 +136,7 @@ public:
         std::swap(recent_[0], recent_[1]);
         if (recent_[0].use_count() != 1) recent_[0] = std::make_shared<Frame>();
         set_monitor(signal_monitor());
-        const nb::gil_scoped_release without_gil;
+        const ReleasedGil without_gil;
         render(camera, *recent_[0], {.mesh = mode_ == Mode::radiosity});
         return recent_[0];
     }
@@ -170,7 +170,7 @@ void bind_rendering(nb::module_& module) {
             [](Self& self, const Camera& camera, std::uint32_t object) {
                 Image<std::uint8_t> mask;
                 {
-                    const nb::gil_scoped_release without_gil;
+                    const ReleasedGil without_gil;
                     mask = self.whole_mask(camera, object);
                 }
                 return array_owning(std::move(mask));

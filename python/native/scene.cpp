@@ -57,6 +57,8 @@ void bind_primitive(nb::module_& module) {
 void bind_node(nb::module_& module) {
     nb::class_<Node>(module, "Node")
         .def(nb::init())
+        .def(nb::init<const Node&>())
+        .def_ro("skin", &Node::skin)
         .def_rw("name", &Node::name)
         .def_rw("parent", &Node::parent)
         .def_rw("mesh", &Node::mesh)
@@ -93,13 +95,49 @@ std::uint32_t pin_ids(Scene& scene) {
     return ids.empty() ? 0 : std::ranges::max(ids);
 }
 
-bool is_rigged(const Scene& scene, int node) {
-    const auto moves = [&](const Animation& animation) {
-        return std::ranges::count(animation.channels, node, &AnimationChannel::node) > 0;
-    };
-    return std::ranges::any_of(scene.animations, moves) || std::ranges::any_of(scene.skins, [&](const Skin& skin) {
-               return std::ranges::count(skin.joints, node) > 0;
-           });
+std::set<int> joints_of(const Scene& scene) {
+    std::set<int> joints;
+    for (const Skin& skin : scene.skins) joints.insert(skin.joints.begin(), skin.joints.end());
+    return joints;
+}
+
+/// Erases the entries that no node links to, and gives whether there were any.
+template <class Entry>
+bool erase_unlinked(Scene& scene, std::vector<Entry>& entries, int Node::* link) {
+    std::map<int, int> places;
+    for (const Node& node : scene.nodes) places.emplace(node.*link, none);
+    std::vector<Entry> kept;
+    for (auto& [index, place] : places) {
+        if (index == none) continue;
+        place = static_cast<int>(kept.size());
+        kept.push_back(std::move(entries.at(index)));
+    }
+    for (Node& node : scene.nodes) node.*link = places[node.*link];
+    return std::exchange(entries, std::move(kept)).size() != places.size() - places.count(none);
+}
+
+/// Erases the animation of nodes that were emptied, and the skins and cameras that only they had. Gives whether any
+/// animation or skin has changed.
+bool erase_rigs(Scene& scene, const std::set<int>& nodes) {
+    erase_unlinked(scene, scene.cameras, &Node::camera);
+    bool has_changed = erase_unlinked(scene, scene.skins, &Node::skin);
+    for (auto animation = scene.animations.begin(); animation != scene.animations.end();) {
+        const bool has_lost = std::erase_if(animation->channels, [&](const AnimationChannel& channel) {
+                                  return nodes.contains(channel.node);
+                              }) > 0;
+        has_changed |= has_lost;
+        animation = has_lost && animation->channels.empty() ? scene.animations.erase(animation) : animation + 1;
+    }
+    return has_changed;
+}
+
+/// Gives the root, and what is still vacant: nodes, meshes, materials, images and lights.
+std::pair<int, std::array<std::set<int>, 5>> add_model_into(Scene& scene, Scene& model,
+                                                            std::array<std::set<int>, 5> free) {
+    Vacancies left{free[0], free[1], free[2], free[3], free[4]};
+    model.warnings.clear();
+    const int root = add_model(scene, std::move(model), left);
+    return {root, {left.nodes, left.meshes, left.materials, left.images, left.lights}};
 }
 
 /// Empties the entries that are not `used`, and gives their indices.
@@ -159,12 +197,14 @@ void bind_scene(nb::module_& module) {
     def_list(type, "light", &Scene::lights);
     type.def("__init__", [](Scene* self, const Options& options) { new (self) Scene{.up = options.world_up}; })
         .def_ro("warnings", &Scene::warnings)
+        .def_rw("keeps_studio_out", &Scene::keeps_studio_out)
         .def("copy_image", [](const Scene& self, std::size_t index) { return self.images.at(index); })
-        .def("add_model", [](Scene& self, Scene& model) { return add_model(self, std::move(model)); })
+        .def("add_model", &add_model_into)
         .def("world_from_node", &world_from_node)
         .def("parents", &parents_of)
         .def_prop_ro("has_rigs", [](const Scene& self) { return !self.animations.empty() || !self.skins.empty(); })
-        .def("is_rigged", &is_rigged)
+        .def("joints", &joints_of)
+        .def("erase_rigs", &erase_rigs)
         .def("pin_ids", &pin_ids)
         .def("clear_unused", &clear_unused)
         .def(

@@ -32,6 +32,18 @@ def finite(value: ArrayLike, what: str, *shapes: tuple[int | None, ...]) -> NDAr
     return array
 
 
+def text(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{what} must be a string, not {type(value).__name__}")
+    return value
+
+
+def by_columns(values: ArrayLike) -> NDArray[np.float64]:
+    """For a uniform: flat, with matrices from 2x2 to 4x4 turned into GLSL's order."""
+    numbers = np.asarray(values, np.float64)
+    return (numbers.swapaxes(-1, -2) if numbers.shape[-2:] in {(2, 2), (3, 3), (4, 4)} else numbers).ravel()
+
+
 def pose_matrix(value: ArrayLike, what: str = "a pose") -> NDArray[np.float64]:
     matrix = finite(value, what, (4, 4))
     x, y, z, w = matrix[3].tolist()
@@ -60,15 +72,21 @@ def linear_colors(value: ArrayLike, count: int) -> NDArray[np.float32]:
     channels = shaped(given, "colors", np.float32, (count, 3), (count, 4))
     colors[:, : channels.shape[1]] = channels
     if given.dtype.kind in "iu":
+        if given.size and not 0 <= given.min() <= given.max() <= 255:
+            raise UsageError("colors that are integers must be from 0 to 255")
         colors[:, : channels.shape[1]] /= 255
-        rgb = colors[:, :3].clip(0)
+        rgb = colors[:, :3]
         colors[:, :3] = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
     return colors
 
 
 def rgba_pixels(image: Any) -> NDArray[np.uint8]:
     """From a Pillow image, or from grey, RGB or RGBA values: integers to 255, or floats to 1."""
-    given = np.asarray(image.convert("RGBA") if hasattr(image, "convert") else image)
+    if hasattr(image, "convert"):
+        # Pillow would clip 16-bit and float greys.
+        white = {"I": 65535, "F": 1}.get(image.mode[0])
+        image = image.convert("RGBA") if white is None else np.asarray(image) / white
+    given = np.asarray(image)
     if given.dtype.kind in "fb":
         given = np.rint(np.nan_to_num(given * 1.0).clip(0, 1) * 255)
     elif given.dtype.kind in "iu" and given.size and not 0 <= given.min() <= given.max() <= 255:

@@ -87,7 +87,7 @@ class Camera:
         ortho: float | None = None,
         intrinsics: ArrayLike | None = None,
     ) -> Camera:
-        """A camera at `eye` that looks at `target`."""
+        """A camera at `eye` that looks at `target`. It knows no scene, so give `up` where that is not +Y."""
         start, end = finite(eye, "eye", (3,)).tolist(), finite(target, "target", (3,)).tolist()
         if start == end:
             raise _core.UsageError("eye and target are the same point")

@@ -21,6 +21,10 @@ Sample = TypeVar("Sample", bound=np.generic)
 LIGHT_PATH = "lpe:"
 
 
+class MissingPassError(_core.UsageError, AttributeError):
+    """So that `hasattr` tells whether a frame has a pass."""
+
+
 class _Pass(Generic[Sample]):
     def __init__(self, meaning: str) -> None:
         self.__doc__ = meaning
@@ -90,11 +94,14 @@ class Frame(_Passes):
         array = self._native.array(name)
         if array is None:
             wanted = "color" if name == "linear" else name.removeprefix(LIGHT_PATH)
-            raise _core.UsageError(f"the frame has no {wanted} pass, only {', '.join(self.passes)}: name it in passes")
+            raise MissingPassError(f"the frame has no {wanted} pass, only {', '.join(self.passes)}: name it in passes")
         return array
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         return self._array(LIGHT_PATH + name if LIGHT_PATH + name in self._native.names() else name)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._native.names() or name in self.passes
 
     @property
     def passes(self) -> list[str]:
@@ -106,7 +113,7 @@ class Frame(_Passes):
     def svg(self) -> str:
         """The figure of the vector mode."""
         if not self._native.svg:
-            raise _core.UsageError("only the vector mode makes SVG")
+            raise MissingPassError("only the vector mode makes SVG")
         return self._native.svg
 
     @property
@@ -114,7 +121,7 @@ class Frame(_Passes):
         """The solution of the radiosity mode: vertices in the world, triangles, and linear RGBA at each vertex."""
         mesh = self._native.mesh
         if mesh.vertex_count == 0:
-            raise _core.UsageError("only the radiosity mode makes a mesh")
+            raise MissingPassError("only the radiosity mode makes a mesh")
         return mesh.positions, mesh.indices, mesh.colors
 
     def save(self, path: FilePath, which: str | Iterable[str] = "color", **options: Unpack[Keywords]) -> None:
@@ -124,7 +131,7 @@ class Frame(_Passes):
         """
         with _options.in_keywords():
             if isinstance(which, str):
-                self._native.save(path, which, _options.configured(self._options, _options.spelt(options)))
+                self._native.save(os.fspath(path), which, _options.configured(self._options, _options.spelt(options)))
             elif os.fspath(path).lower().endswith(".exr"):
                 self._native.save_layers(path, list(which))
             else:
@@ -170,7 +177,11 @@ class Frames(_Passes, Sequence[Frame]):
     def __getitem__(self, index: int) -> Frame: ...
     @overload
     def __getitem__(self, index: slice) -> Frames: ...
-    def __getitem__(self, index: int | slice) -> Frame | Frames:
+    @overload
+    def __getitem__(self, index: str) -> NDArray[Any]: ...
+    def __getitem__(self, index: int | slice | str) -> Frame | Frames | NDArray[Any]:
+        if isinstance(index, str):
+            return np.stack([frame[index] for frame in self._frames])
         return Frames(self._frames[index]) if isinstance(index, slice) else self._frames[index]
 
     def __len__(self) -> int:

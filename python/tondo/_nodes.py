@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import Number, finite, linear_colors, pose_matrix, shaped
+from ._arrays import Number, finite, linear_colors, pose_matrix, shaped, text
 from ._materials import Light, Material
 from ._store import NONE, Store
 
@@ -49,12 +49,15 @@ class Node:
     @name.setter
     def name(self, name: str) -> None:
         with self._store.lock:
-            self._native().name = name
+            self._native().name = text(name, "a name")
             self._store.touch()
 
     @property
     def id(self) -> int:
-        """Its value in the id pass; 0 if it has none. Setting it gives the same to all the nodes below."""
+        """Its value in the id pass; 0 for a mere group, whose children have their own.
+
+        Setting it gives the same to all the nodes below.
+        """
         with self._store.lock:
             return self._native().id
 
@@ -138,6 +141,7 @@ class Node:
                 native.mesh, native.light = contents if is_visible else (NONE, NONE)
                 if not is_visible:
                     self._store.hidden[index] = contents
+                    self._store.native.keeps_studio_out |= contents[1] != NONE
             self._store.touch()
 
     @property

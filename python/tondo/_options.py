@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._arrays import by_columns
 
 FilePath: TypeAlias = str | os.PathLike[str]
-Value: TypeAlias = "FilePath | bool | float | NDArray[Any] | Sequence[Value] | Mapping[str, Value]"
+Value: TypeAlias = "FilePath | bool | float | NDArray[Any] | Sequence[Value] | Set[str] | Mapping[str, Value]"
 Spelt: TypeAlias = dict[str, str]
 """Values as on the command line, by the names of their options."""
 
@@ -32,12 +33,21 @@ def spell(value: object) -> str:
         # A path must not be taken for a word such as studio.
         return os.path.join(".", value) if "." not in os.fspath(value) else str(os.fspath(value))
     if isinstance(value, Mapping):
-        return ",".join(f"{name}={spell(item)}" for name, item in value.items())
+        return ",".join(f"{name}={spell(_flat(item))}" for name, item in value.items())
+    if isinstance(value, Set):
+        return ",".join(sorted(map(spell, value)))
     if isinstance(value, list | tuple):
         return ",".join(map(spell, value))
+    if hasattr(value, "convert") or getattr(value, "ndim", 0) > 2:
+        raise _core.UsageError("an option takes a picture as the path of a file, not as pixels")
     if hasattr(value, "tolist"):
         return spell(value.tolist())
     return str(value)
+
+
+def _flat(value: Any) -> object:
+    """An array of matrices, in the order of a uniform."""
+    return by_columns(value) if getattr(value, "ndim", 0) > 1 else value
 
 
 def spelt(keywords: Mapping[str, object], earlier: Spelt | None = None) -> Spelt:
@@ -88,12 +98,23 @@ def refuse_idle(names: Iterable[str], *, is_loading: bool) -> None:
         is_for_jobs = option.name in {"frames", "fps", "turntable", "id_names", "stats", "timeout"}
         if is_for_jobs or option.group in {"Batch", "Workers"} or option.value_name == "PATH":
             raise _core.UsageError(f"{option.keyword} is an option of tondo.render() and tondo.batch()")
-        if (
-            not is_loading
-            and option.group in {"Input", "Safety"}
-            and option.name not in {"time", "tessellation", "max_pixels"}
-        ):
+        if not is_loading and is_for_reading(option.name) and option.name != "max_pixels":
             raise _core.UsageError(f"{option.keyword} is an option of tondo.load()")
+
+
+def is_for_reading(name: str) -> bool:
+    return BY_NAME[name].group in {"Input", "Safety"} and name not in {"time", "tessellation"}
+
+
+def refuse_beside_camera(keywords: Mapping[str, object]) -> None:
+    """Raises `UsageError` for an option that says what a `Camera` does already."""
+    for keyword, value in keywords.items():
+        if (
+            value is not None
+            and BY_KEYWORD[keyword].group == "Camera"
+            and keyword not in {"aperture", "focus", "shutter"}
+        ):
+            raise _core.UsageError(f"{keyword} would do nothing, since the Camera has its own place and lens")
 
 
 def paths(inputs: FilePath | Iterable[FilePath]) -> list[str]:

@@ -111,6 +111,8 @@ class Renderer:
             camera, options["camera"] = None, camera
         with self._lock:
             chosen = self._options_with(options)
+            if camera is not None:
+                _options.refuse_beside_camera(options)
             native = self._ready(chosen)
             if camera is None or isinstance(camera, Camera):
                 return Frame(native.render(native.cameras()[0] if camera is None else camera._native), chosen)
@@ -128,7 +130,9 @@ class Renderer:
             view = native.cameras()[0] if camera is None else _native_of(camera)
             seen = Frame(native.render(view), self._in_force).id
             wanted = native.object_names() if ids is None else ids
-            return {id: Masks(seen == id, native.whole_mask(view, id).view(np.bool_)) for id in wanted}
+            visible = {id: seen == id for id in wanted}
+            # Rays see a little more of an exact shape than its triangles cover.
+            return {id: Masks(mask, native.whole_mask(view, id).view(np.bool_) | mask) for id, mask in visible.items()}
 
     @property
     def object_names(self) -> dict[int, str]:

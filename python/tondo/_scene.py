@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core, _options
-from ._arrays import index_rows, linear_colors, pose_matrix, shaped
+from ._arrays import index_rows, linear_colors, pose_matrix, shaped, text
 from ._materials import Light, Material
 from ._nodes import Node
 from ._options import FilePath, Value
@@ -31,12 +33,12 @@ def _read(files: list[str], values: _options.Spelt) -> _core.LoadedScene:
     return loaded
 
 
-def load(*files: FilePath, **options: Unpack[Keywords]) -> Scene:
+def load(*files: FilePath | Iterable[FilePath], **options: Unpack[Keywords]) -> Scene:
     """Reads models and scene files into one scene. What had to be left out or guessed comes as warnings.
 
     The options, and those of scene files, are where the scene's renderers start from.
     """
-    loaded = _read(_options.paths(files), _options.spelt(options))
+    loaded = _read([path for given in files for path in _options.paths(given)], _options.spelt(options))
     scene = Scene()
     scene._options, scene._store, scene.world_from_file = loaded.options, Store(loaded.scene), loaded.world_from_file[0]
     return scene
@@ -99,6 +101,9 @@ class Scene:
                 return node
         raise KeyError(name)
 
+    def __contains__(self, name: str) -> bool:
+        return any(node.name == name for node in self.nodes)
+
     def bounds(self, time: float | None = None) -> NDArray[np.float64]:
         """The least and the greatest corner of all that is drawn, as (2, 3): in the default pose, or at a moment."""
         with self._store.lock:
@@ -106,7 +111,7 @@ class Scene:
 
     def _blank(self, pose: ArrayLike | None, parent: Node | None, name: str) -> _core.Node:
         node = _core.Node()
-        node.name = name
+        node.name = text(name, "a name")
         if pose is not None:
             node.local_pose = pose_matrix(pose)
         if parent is not None:
@@ -114,6 +119,8 @@ class Scene:
         return node
 
     def _own(self, node: Node) -> Node:
+        if not isinstance(node, Node):
+            raise TypeError(f"expected a tondo.Node, not {type(node).__name__}")
         if node._store is not self._store:
             raise _core.UsageError("the node is in another scene")
         node._native()
@@ -148,7 +155,9 @@ class Scene:
         if smooth and normals is None:
             part.smooth()
         if material is None and colors is not None:
-            material = Material(base_color=(1, 1, 1))
+            # An alpha of 0 throughout stands for none, as it does in files.
+            is_clear = part.colors[:, 3].any() and part.colors[:, 3].min() < 1
+            material = Material(base_color=(1, 1, 1), alpha_mode="blend" if is_clear else "opaque")
         store = self._store
         with store.lock:
             node = self._blank(pose, parent, name)
@@ -159,18 +168,29 @@ class Scene:
     def add_instance(
         self, original: Node, *, pose: ArrayLike | None = None, parent: Node | None = None, name: str = ""
     ) -> Node:
-        """Places a node's mesh once more, with no copy of it."""
-        with self._store.lock:
-            node = self._blank(pose, parent, name)
-            node.mesh = self._own(original)._contents()[0]
-            if node.mesh == NONE:
-                raise _core.UsageError("the node has no mesh of its own")
-            return Node(self._store, self._store.add_node(node))
+        """Places a node's mesh once more, with no copy of it; or those below it, if it has none. It is not animated."""
+        store = self._store
+        with store.lock:
+            top = self._blank(pose, parent, name)
+            top.mesh = self._own(original)._contents()[0]
+            below = [Node(store, index) for index in original._subtree()[1:]] if top.mesh == NONE else []
+            if top.mesh == NONE and not any(node.parts for node in below):
+                raise _core.UsageError("the node has no mesh")
+            if any(node._native().skin != NONE for node in below):
+                raise _core.UsageError("a skinned model has no instances: add it again")
+            top.id = store.new_id()
+            copies = {original._index: store.add_node(top)}
+            for node in below:
+                copy = _core.Node(node._native())
+                copy.mesh, copy.light = node._contents()
+                copy.parent, copy.id = copies[copy.parent], top.id
+                copies[node._index] = store.add_node(copy)
+            return Node(store, copies[original._index])
 
     def add_light(
         self, light: Light, *, pose: ArrayLike | None = None, parent: Node | None = None, name: str = ""
     ) -> Node:
-        """Adds a light. The studio goes out once the scene has one, unless `env` says otherwise."""
+        """Adds a light. Unless `env` says otherwise, the studio is out while the scene has one, on or off."""
         if not isinstance(light, Light):
             raise TypeError(f"expected a tondo.Light, not {type(light).__name__}")
         with self._store.lock:
@@ -188,7 +208,10 @@ class Scene:
         parent: Node | None = None,
         name: str = "",
     ) -> Node:
-        """Adds a copy of a trimesh `Trimesh`, `PointCloud` or `Scene`, with its colours or its material."""
+        """Adds a copy of a trimesh `Trimesh`, `PointCloud`, `Path3D` or `Scene`, with its colours or its material.
+
+        With colours by face, each triangle gets vertices of its own: `mesh.triangles.reshape(-1, 3)`.
+        """
         from ._trimesh import mesh_arguments
 
         if not hasattr(geometry, "graph"):
@@ -196,14 +219,18 @@ class Scene:
             return self.add_mesh(**arguments, pose=pose, parent=parent, name=name)
         root = self.add_node(pose=pose, parent=parent, name=name)
         placed: dict[str, Node] = {}
-        for label in geometry.graph.nodes_geometry:
-            matrix, key = geometry.graph[label]
-            if key in placed:
-                self.add_instance(placed[key], pose=matrix, parent=root, name=str(label))
-            else:
-                placed[key] = self.add_trimesh(
-                    geometry.geometry[key], smooth=smooth, material=material, pose=matrix, parent=root, name=str(label)
-                )
+        try:
+            for label in geometry.graph.nodes_geometry:
+                matrix, key = geometry.graph[label]
+                place: dict[str, Any] = {"pose": matrix, "parent": root, "name": str(label)}
+                if key in placed:
+                    self.add_instance(placed[key], **place)
+                else:
+                    placed[key] = self.add_trimesh(geometry.geometry[key], smooth=smooth, material=material, **place)
+        except BaseException:
+            root.remove()
+            raise
+        root.id = self._store.new_id()
         return root
 
     def add_model(
@@ -215,13 +242,14 @@ class Scene:
         name: str = "",
         **options: Unpack[Keywords],
     ) -> Node:
-        """Adds what `load` would give, under a new node. A scene file's own options are left out."""
-        model = _read([os.fspath(file)], _options.spelt(options) | {"world_up": self._options.world_up})
+        """Adds what `load` would give, under a new node whose id its parts share. The options are those of reading."""
+        values = _options.spelt(options)
+        for idle in (option for option in values if not _options.is_for_reading(option)):
+            raise _core.UsageError(f"{_options.BY_NAME[idle].keyword} is an option of the Renderer, not of one model")
+        model = _read([os.fspath(file)], values | {"world_up": self._options.world_up})
         with self._store.lock:
-            node = self._blank(pose, parent, name)
-            root = self._store.add_model(model.scene)
-            self._store.native.set_node(root, node)
-            return Node(self._store, root)
+            root = self._blank(pose, parent, name or Path(file).stem)
+            return Node(self._store, self._store.add_model(model.scene, root))
 
     def add_shape(
         self,
@@ -248,7 +276,7 @@ class Scene:
                 node = self.add_model(file.name, pose=pose, parent=parent, name=name or type)
             except _core.Error as error:
                 raise _core.UsageError(str(error).removeprefix(file.name).lstrip(":0123456789 ")) from None
-        node.id = max(Node(self._store, index).id for index in node._subtree())
+        node.id = next((child.id for child in node.children if "id" in keys), node.id)
         if material is not None:
             node.material = material
         return node

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from . import _core
 from ._lock import ForkSafeLock
@@ -24,6 +24,11 @@ class Slots(Generic[Held]):
 
     def take(self, length: int) -> int:
         return self.free.pop() if self.free else length
+
+    def keep_free(self, indices: set[int]) -> set[int]:
+        """Gives the others that were free."""
+        taken, self.free = self.free - indices, indices
+        return taken
 
     def hold(self, index: int, held: Held) -> Held:
         self.at[index], self.index[held] = held, index
@@ -93,9 +98,13 @@ class Store:
             self._children[node.parent].add(index)
         self.native.set_node(index, node)
 
+    def new_id(self) -> int:
+        self.last_id += 1
+        return self.last_id
+
     def add_node(self, node: _core.Node) -> int:
-        if node.mesh != NONE:
-            node.id = self.last_id = self.last_id + 1
+        if node.mesh != NONE and node.id == 0:
+            node.id = self.new_id()
         index = self.nodes.take(self.native.node_count)
         self.removed.discard(index)
         self._set_node(index, node)
@@ -108,16 +117,23 @@ class Store:
         self.touch_mesh(index)
         return index
 
-    def add_model(self, model: _core.Scene) -> int:
-        """Empties `model`, and gives the index of its root."""
+    def add_model(self, model: _core.Scene, root: _core.Node) -> int:
+        """Empties `model`, and gives the index of `root`, which it hangs from."""
         has_rigs = model.has_rigs
-        root = self.native.add_model(model)
+        lists: list[Slots[Any]] = [self.nodes, self.meshes, self.materials, self.images, self.lights]
+        index, still_free = self.native.add_model(model, [slots.free for slots in lists])
+        nodes, meshes, _, images, _ = (slots.keep_free(free) for slots, free in zip(lists, still_free, strict=True))
+        self.removed -= nodes
+        root.id = self.new_id()
+        self.native.set_node(index, root)
         self._children = None
         self.last_id = max(self.last_id, self.native.pin_ids())
         self._materials_revision = self.touch()
+        self._mesh_revisions.update(dict.fromkeys(meshes, self.revision))
+        self._image_revisions.update(dict.fromkeys(images, self.revision))
         if has_rigs:
             self._animations_revision = self.revision
-        return root
+        return index
 
     def remove_nodes(self, indices: list[int]) -> None:
         for index in indices:
@@ -125,8 +141,10 @@ class Store:
             self.hidden.pop(index, None)
             self._set_node(index, _core.Node())
         self.removed.update(indices)
-        # An animation or a skin would take hold of the index's next node.
-        self.nodes.release([index for index in indices if not self.native.is_rigged(index)])
+        if self.native.erase_rigs(set(indices)):
+            self._animations_revision = self.touch()
+        # A skin that stays would take hold of the index's next node.
+        self.nodes.release(list(self.removed - self.native.joints()))
         self.free_unused()
 
     def free_unused(self) -> None:
@@ -135,6 +153,7 @@ class Store:
         self._mesh_revisions.update(dict.fromkeys(self.meshes.release(meshes), revision))
         self._image_revisions.update(dict.fromkeys(self.images.release(images), revision))
         self.lights.release(lights)
+        self.native.keeps_studio_out &= len(lights) < self.native.light_count
         if self.materials.release(materials):
             self._materials_revision = revision
 
@@ -156,6 +175,7 @@ class Store:
         with self.lock:
             if light in self.lights.index:
                 self.native.set_light(self.lights.index[light], light)
+                self.native.keeps_studio_out = True
                 self.touch()
 
     def material_at(self, index: int) -> Material:

@@ -21,7 +21,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arrays import shaped
+from ._arrays import by_columns, shaped
 from ._lock import ForkSafeLock
 from ._options import FilePath
 
@@ -41,7 +41,7 @@ def _for_shaders(values: ArrayLike) -> NDArray[Any]:
     """Numbers of 64 bits become those of 32, and truth values bytes."""
     array = np.asarray(values)
     narrowed = {"float64": "float32", "float16": "float32", "int64": "int32", "uint64": "uint32", "bool": "uint8"}
-    return np.ascontiguousarray(array, narrowed.get(array.dtype.name))
+    return np.ascontiguousarray(array, narrowed.get(array.dtype.name, array.dtype.name))
 
 
 class Buffer:
@@ -207,9 +207,7 @@ class Program:
         elif isinstance(value, Buffer):
             self._native.bind_block(name, value._native)
         else:
-            numbers = np.asarray(value, np.float64)
-            is_matrix = numbers.shape[-2:] in {(2, 2), (3, 3), (4, 4)}
-            self._native.set(name, (numbers.swapaxes(-1, -2) if is_matrix else numbers).ravel())
+            self._native.set(name, by_columns(value))
 
     def bind(self, name: str, texture: Texture, sampler: Sampler | None = None) -> None:
         self._native.bind(name, texture._native, _filled(_core.GlSampler(), (sampler or Sampler())._asdict()))

@@ -119,8 +119,10 @@ struct RenderJob::State {
                 (monitor && !monitor((static_cast<double>(picture) + done) / static_cast<double>(picture_count())));
             return !is_cancelled;
         });
-        // The first picture sets the exposure of all, whichever is rendered first.
-        if (!std::exchange(is_metered, true) && picture > 0) renderer->meter(go_to(0));
+        // The first picture with light in it sets the exposure of all, whichever is rendered first.
+        if (!std::exchange(is_metered, true) && picture_count() > 1) {
+            for (std::size_t first = 0; first < picture_count() && !renderer->meter(go_to(first));) ++first;
+        }
         return go_to(picture);
     }
 

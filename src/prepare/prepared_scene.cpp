@@ -96,7 +96,8 @@ void PreparedScene::update(const Scene& scene, std::span<const Pose> poses, cons
 void PreparedScene::pose_with(std::vector<Materials::Job> jobs, const Scene& scene, std::span<const Pose> poses,
                               const Options& options) {
     lights_ = place_lights(scene, poses[poses.size() / 2], options);
-    const bool had_own_light = std::exchange(has_own_light_, std::ranges::any_of(lights_, &PlacedLight::is_own));
+    const bool had_own_light =
+        std::exchange(has_own_light_, scene.keeps_studio_out || std::ranges::any_of(lights_, &PlacedLight::is_own));
     if (!environment_ || had_own_light != has_own_light_)
         jobs.push_back({1e7, [&] { environment_ = std::make_unique<Environment>(options, has_own_light_); }});
     features_ = {};

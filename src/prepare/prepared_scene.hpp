@@ -58,7 +58,7 @@ public:
     void update(const Scene& scene, std::span<const Pose> poses, const Options& options, const SceneChanges& changes);
     /// Until the next `update`, which makes another.
     void forget_environment() { environment_.reset(); }
-    bool has_environment() const { return environment_ != nullptr; }
+    bool has_own_light() const { return has_own_light_; }
 
     std::span<const Draw> draws() const { return draws_; }
     std::span<const DrawGroup> groups() const { return groups_; }

@@ -11,9 +11,14 @@
 namespace tondo {
 
 int add_model(Scene& scene, Scene model) {
-    const auto root = static_cast<int>(scene.nodes.size());
-    scene.nodes.push_back({.matrix = rotation_between(model.up, scene.up)});
-    merge(scene, std::move(model), root);
+    Vacancies vacancies;
+    return add_model(scene, std::move(model), vacancies);
+}
+
+int add_model(Scene& scene, Scene model, Vacancies& vacancies) {
+    const int root = take_room(scene.nodes, 1, vacancies.nodes);
+    scene.nodes[root] = {.matrix = rotation_between(model.up, scene.up)};
+    merge(scene, std::move(model), root, &vacancies);
     return root;
 }
 

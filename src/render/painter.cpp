@@ -7,7 +7,6 @@
 #include "prepare/modes.hpp"
 #include "realtime/passes.hpp"
 #include "render/frame_passes.hpp"
-#include "render/metering.hpp"
 #include "render/timeline.hpp"
 #include "vector/figure.hpp"
 
@@ -58,19 +57,16 @@ void Painter::read_photograph() {
 }
 
 void Painter::update(const SceneChanges& changes) {
-    const bool was_dark = prepared_.has_environment() && prepared_.environment().is_dark();
+    const bool had_own_light = prepared_.has_own_light();
     moments_ = Moments(scene_, time_, options_.shutter);
     animated_bounds_.reset();
-    const bool had_lights = !prepared_.lights().empty();
     pose(poses_to_prepare(moments_, options_), changes);
-    if (was_dark != prepared_.environment().is_dark() || (was_dark && !had_lights)) exposure_.reset();
+    if (had_own_light != prepared_.has_own_light()) exposures_.clear();
 }
 
 void Painter::reconfigure(const Options& before, bool changes_light) {
     if (start_time(before) != start_time(options_)) time_ = start_time(options_);
     if (before.size != options_.size || before.background != options_.background) read_photograph();
-    if (changes_light || before.exposure != options_.exposure || before.sun.has_value() != options_.sun.has_value())
-        exposure_.reset();
     if (!BakedLight::serves(before, options_)) baked_.reset();
     if (device_tracer_) device_tracer_->forget_pictures();
     if (changes_light) prepared_.forget_environment();
@@ -136,8 +132,8 @@ BakedLight& Painter::baked_light(const ProgressMonitor& monitor) {
 }
 
 Primitive Painter::solution(const Camera& camera, const ProgressMonitor& monitor) {
-    meter(camera);
-    return baked_light(monitor).mesh(*exposure_);
+    const float factor = exposure(camera);
+    return baked_light(monitor).mesh(factor);
 }
 
 Radiance Painter::trace(const Camera& camera, const Options& options, float exposure, const ProgressMonitor& monitor) {
@@ -149,11 +145,10 @@ Radiance Painter::trace(const Camera& camera, const Options& options, float expo
                                   options, exposure, watched(monitor));
 }
 
-float Painter::exposure(const Camera& camera) {
+std::optional<float> Painter::new_exposure(const Camera& camera) {
     if (const auto* const stops = std::get_if<double>(&options_.exposure)) return static_cast<float>(std::exp2(*stops));
-    const std::span<const PlacedLight> lights = prepared_.lights();
-    const bool has_only_own_light = prepared_.environment().is_dark() && !lights.empty() &&
-                                    std::ranges::all_of(lights, &PlacedLight::is_own) &&
+    const bool has_only_own_light = prepared_.environment().is_dark() && prepared_.has_own_light() &&
+                                    std::ranges::all_of(prepared_.lights(), &PlacedLight::is_own) &&
                                     options_.shading != Shading::unlit;
     if (options_.exposure == ExposureChoice(ExposurePreset::unset) && !has_only_own_light) return 1;
 
@@ -170,19 +165,21 @@ float Painter::exposure(const Camera& camera) {
     return meter_exposure(probe.linear);
 }
 
-void Painter::meter(const Camera& camera) {
-    if (!exposure_) exposure_ = exposure(camera);
+std::optional<float> Painter::meter(const Camera& camera) {
+    std::optional<float> factor = exposures_.find(options_);
+    if (!factor) factor = new_exposure(camera);
+    if (factor) exposures_.keep(options_, *factor);
+    return factor;
 }
 
 std::vector<Image<float>> Painter::sample_share(const Camera& camera, const Share& share,
                                                 const ProgressMonitor& monitor) {
-    meter(camera);
-    return cut_share(tracer().render(camera, options_, *exposure_, monitor, share), share);
+    const float factor = exposure(camera);
+    return cut_share(tracer().render(camera, options_, factor, monitor, share), share);
 }
 
 void Painter::take_shares(const Camera& camera, std::span<const std::vector<Image<float>>> shares) {
-    meter(camera);
-    joined_ = PathTracer::join(shares, options_, *exposure_, stats_);
+    joined_ = PathTracer::join(shares, options_, exposure(camera), stats_);
 }
 
 Image<std::uint8_t> Painter::whole_mask(const Camera& camera, std::uint32_t object) {
@@ -195,8 +192,7 @@ Image<std::uint8_t> Painter::whole_mask(const Camera& camera, std::uint32_t obje
 }
 
 Finish Painter::finish_for(const Camera& camera) {
-    meter(camera);
-    Finish finish{*exposure_,
+    Finish finish{exposure(camera),
                   tone_curve_of(options_),
                   {.is_environment = options_.background == BackgroundChoice(BackgroundPreset::env),
                    .photograph = photograph_.empty() ? nullptr : &photograph_}};

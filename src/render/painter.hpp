@@ -5,6 +5,7 @@
 #include "realtime/rasterizer.hpp"
 #include "render/baked_light.hpp"
 #include "render/cameras.hpp"
+#include "render/metering.hpp"
 #include "trace/path_tracer.hpp"
 
 namespace tondo {
@@ -32,7 +33,8 @@ public:
     Primitive solution(const Camera& camera, const ProgressMonitor& monitor);
     /// The vector mode's, as SVG.
     std::string figure(const Camera& camera);
-    void meter(const Camera& camera);
+    /// The exposure. There is none yet if it is to be metered, and no view so far has had any light in it.
+    std::optional<float> meter(const Camera& camera);
     std::vector<Image<float>> sample_share(const Camera& camera, const Share& share, const ProgressMonitor& monitor);
     /// For the next `paint`.
     void take_shares(const Camera& camera, std::span<const std::vector<Image<float>>> shares);
@@ -51,7 +53,8 @@ private:
     BakedLight& baked_light(const ProgressMonitor& monitor);
     PathTracer& tracer();
     void draw_passes(const View& view, Frame& frame);
-    float exposure(const Camera& camera);
+    std::optional<float> new_exposure(const Camera& camera);
+    float exposure(const Camera& camera) { return meter(camera).value_or(1); }
     Radiance trace(const Camera& camera, const Options& options, float exposure, const ProgressMonitor& monitor);
     Finish finish_for(const Camera& camera);
     Finish grounded(Finish finish, const View& view);
@@ -75,7 +78,7 @@ private:
     std::optional<Ground> ground_;
     std::optional<Bounds> animated_bounds_;
     Image<float> photograph_;
-    std::optional<float> exposure_;
+    SettledExposures exposures_;
     std::optional<Radiance> joined_;
     Frame unfinished_, subframe_;
 };

@@ -195,8 +195,10 @@ Image<std::uint8_t> Renderer::whole_mask(const Camera& camera, std::uint32_t obj
     return mask;
 }
 
-void Renderer::meter(const Camera& camera) {
-    with_threads(state_->options.threads, [&] { state_->painter.meter(camera); });
+bool Renderer::meter(const Camera& camera) {
+    bool is_settled = false;
+    with_threads(state_->options.threads, [&] { is_settled = state_->painter.meter(camera).has_value(); });
+    return is_settled;
 }
 
 void Renderer::set_monitor(ProgressMonitor monitor) { state_->monitor = std::move(monitor); }

@@ -90,6 +90,7 @@ SceneChanges follow_changes(Scene& staged, const Scene& source, SceneChanges cha
 
     staged.nodes = source.nodes;
     staged.lights = source.lights;
+    staged.keeps_studio_out = source.keeps_studio_out;
     staged.cameras = source.cameras;
     if (only_moves) return changes;
 

@@ -110,7 +110,9 @@ std::size_t parse_name(std::string_view word, std::string_view names) {
 }
 
 void parse(std::string_view text, bool& value) { value = parse_name(text, "on|off") == 0; }
-void parse(std::string_view text, int& value) { value = parse_array<int, 1>(text, ",", "a whole number")[0]; }
+void parse(std::string_view text, int& value) {
+    value = parse_array<int, 1>(text, ",", "a whole number up to 2147483647")[0];
+}
 void parse(std::string_view text, double& value) { value = parse_array<double, 1>(text, ",", "a number")[0]; }
 
 void parse(std::string_view text, std::string& value) {

@@ -1,6 +1,6 @@
 #include "scene/merge.hpp"
 
-#include <iterator>
+#include <algorithm>
 #include <span>
 #include <utility>
 #include <vector>
@@ -18,13 +18,19 @@ struct Relocation {
     }
 };
 
-/// Appends `entries`, which were numbered from `first`.
+/// Adds `entries`, which were numbered from `first`.
+template <class T>
+Relocation insert(std::vector<T>& list, std::vector<T> entries, std::set<int>& vacant, int first = 0) {
+    const int count = static_cast<int>(entries.size());
+    const int begin = take_room(list, count, vacant);
+    std::ranges::move(entries, list.begin() + begin);
+    return {{first, first + count}, {begin, begin + count}};
+}
+
 template <class T>
 Relocation append(std::vector<T>& list, std::vector<T> entries, int first = 0) {
-    const int begin = static_cast<int>(list.size());
-    const int count = static_cast<int>(entries.size());
-    list.insert(list.end(), std::make_move_iterator(entries.begin()), std::make_move_iterator(entries.end()));
-    return {{first, first + count}, {begin, begin + count}};
+    std::set<int> vacant;
+    return insert(list, std::move(entries), vacant, first);
 }
 
 template <class T>
@@ -38,7 +44,7 @@ Relocation duplicate(std::vector<T>& list, IndexRange range) {
     return append(list, std::vector<T>(originals.begin(), originals.end()), range.begin);
 }
 
-/// Points the appended nodes, skins and animations at each other, and hangs the roots from `parent`.
+/// Points the added nodes, skins and animations at each other, and hangs the roots from `parent`.
 void link_hierarchy(Scene& scene, const Relocation& nodes, const Relocation& skins, IndexRange animations, int parent) {
     for (Node& node : part_of(scene.nodes, nodes.to)) {
         if (nodes.from.contains(node.parent)) {
@@ -58,13 +64,15 @@ void link_hierarchy(Scene& scene, const Relocation& nodes, const Relocation& ski
 
 }  // namespace
 
-MergedModel merge(Scene& scene, Scene model, int parent) {
-    const Relocation images = append(scene.images, std::move(model.images));
-    const Relocation materials = append(scene.materials, std::move(model.materials));
-    const Relocation meshes = append(scene.meshes, std::move(model.meshes));
-    const Relocation lights = append(scene.lights, std::move(model.lights));
+MergedModel merge(Scene& scene, Scene model, int parent, Vacancies* vacancies) {
+    Vacancies no_vacancies;
+    Vacancies& vacant = vacancies != nullptr ? *vacancies : no_vacancies;
+    const Relocation images = insert(scene.images, std::move(model.images), vacant.images);
+    const Relocation materials = insert(scene.materials, std::move(model.materials), vacant.materials);
+    const Relocation meshes = insert(scene.meshes, std::move(model.meshes), vacant.meshes);
+    const Relocation lights = insert(scene.lights, std::move(model.lights), vacant.lights);
     const Relocation cameras = append(scene.cameras, std::move(model.cameras));
-    const Relocation nodes = append(scene.nodes, std::move(model.nodes));
+    const Relocation nodes = insert(scene.nodes, std::move(model.nodes), vacant.nodes);
     const Relocation skins = append(scene.skins, std::move(model.skins));
     const Relocation animations = append(scene.animations, std::move(model.animations));
     append(scene.warnings, std::move(model.warnings));

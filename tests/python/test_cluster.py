@@ -93,7 +93,9 @@ def test_a_model_that_runs_out_of_time_on_a_worker_is_recorded(client):
     slow = {"mode": "path", "spp": 100_000, "adaptive": False, "model_timeout": 0.05}
     with pytest.warns(UserWarning, match="given up"):
         summary = tondo.cluster.batch("models", "out/{model}.png", client=client, **slow)
-    assert json.loads(summary.records.read_text()).items() >= {"status": "timeout", "input": "../models/box.stl"}.items()
+    assert (
+        json.loads(summary.records.read_text()).items() >= {"status": "timeout", "input": "../models/box.stl"}.items()
+    )
 
 
 def test_the_command_starts_a_cluster_or_uses_a_scheduler(client):

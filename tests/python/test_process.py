@@ -46,6 +46,20 @@ def test_python_runs_during_a_render_and_ctrl_c_ends_it(square, threads):
     assert renderer.render(FRONT, mode="path", spp=1, denoise=False).color[16, 24, 3] > 0
 
 
+@pytest.mark.parametrize("options", [{}, ENDLESS])
+def test_python_ends_cleanly_while_a_daemon_thread_renders(options):
+    script = f"""
+import threading, time, tondo
+def work():
+    while True:
+        tondo.render({str(TENTACLE)!r}, "a.png", size=(32, 32), **{options})
+threading.Thread(target=work, daemon=True).start()
+time.sleep(0.3)
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=9)
+    assert (ended.returncode, ended.stderr, os.listdir()) == (0, b"", [] if options else ["a.png"])
+
+
 def render_in_children(renderer, count, **options):
     """As the workers of a data loader do."""
     context = multiprocessing.get_context("fork")

@@ -104,6 +104,25 @@ def test_a_whole_mask_is_the_object_without_what_hides_it(square):
     assert np.array_equal(behind.visible, alone & ~front.whole) and behind.visible.sum() < alone.sum()
 
 
+def test_a_whole_mask_holds_all_that_rays_see_of_an_exact_shape():
+    scene = tondo.Scene()
+    ball = scene.add_shape("sphere")
+    visible, whole = tondo.Renderer(scene, size=(400, 300), mode="path").masks()[ball.id]
+    assert visible.any() and whole[visible].all()
+
+
+def test_frames_tell_which_passes_they_have(square):
+    frames = tondo.Renderer(square, **QUICK).render([FRONT, FRONT], passes={"id", "depth"})
+    assert "depth" in frames[0] and "color" not in frames[0] and not hasattr(frames[0], "color")
+    assert np.array_equal(frames["depth"], frames.depth) and "square" in square and "circle" not in square
+
+
+def test_a_matrix_reaches_a_shader_as_numpy_writes_it(square):
+    Path("m.frag").write_text("uniform mat2 m; out vec4 c; void main() { c = vec4(m * vec2(0, 1), 0, 1); }")
+    frame = tondo.Renderer(square, **QUICK).render(FRONT, post="m.frag", uniform={"m": np.array([[0, 1], [0, 0]])})
+    assert frame.color[16, 24].tolist() == [255, 0, 0, 255]
+
+
 CHANGES = [
     {"size": (20, 30)}, {"sun": (1, 1, 1)}, {"env": "studio"}, {"env_intensity": 2}, {"shading": "clay"},
     {"shading": "toon", "toon_steps": 2}, {"ground": True}, {"background": "#336699"}, {"aa": 1}, {"time": 0.5},

@@ -104,14 +104,69 @@ def test_ids_stay_while_other_nodes_come_and_go(square):
         other.pose = np.eye(4)
 
 
-def test_a_material_is_shared_between_scenes():
-    material = tondo.load(EXAMPLES / "assets/brick-ball.toml").materials[0]
-    scenes = [tondo.Scene(), tondo.Scene()]
-    for scene in scenes:
-        scene.add_mesh(*SQUARE, uvs=SQUARE_UVS, material=material)
-    assert material.displacement_texture is not None
-    material.base_color = (0.1, 0.2, 0.3)
-    assert all(albedo_of(scene)[16, 24] == pytest.approx([0.1, 0.2, 0.3]) for scene in scenes)
+def test_an_added_model_is_one_object_with_an_id_that_was_never_used(square):
+    square["square"].remove()
+    model = square.add_model(EXAMPLES / "gallery.toml", normalize=True)
+    renderer = tondo.Renderer(square, **QUICK)
+    assert model.id == 2 and renderer.object_names == {2: "gallery"}
+    assert renderer.masks()[model.id].visible.sum() > 100
+
+
+def test_an_instance_of_a_group_is_like_the_model_added_again():
+    frames = []
+    for is_instance in (False, True):
+        scene = tondo.Scene()
+        first = scene.add_model(EXAMPLES / "cornell.toml", normalize=True, pose=moved(x=-0.6))
+        if is_instance:
+            scene.add_instance(first, pose=moved(x=0.6))
+        else:
+            scene.add_model(EXAMPLES / "cornell.toml", normalize=True, pose=moved(x=0.6))
+        frames.append(tondo.Renderer(scene, **QUICK).render(FRONT, passes=PASSES))
+    assert all(np.array_equal(frames[0][name], frames[1][name]) for name in PASSES) and frames[1].id.max() == 2
+
+
+def test_models_that_come_and_go_leave_nothing_behind():
+    scene, placed, sizes = tondo.Scene(), [], []
+    renderer, native = tondo.Renderer(scene, **QUICK, time=0.4), scene._store.native
+    files = [TENTACLE, EXAMPLES / "assets/brick-ball.toml", TENTACLE]
+    for step in range(18):
+        placed.append(scene.add_model(files[step % 3], pose=moved(x=step % 2)))
+        if step > 0:
+            renderer.render(FRONT)
+            placed.pop(0).remove()
+        alone = tondo.Scene()
+        alone.add_model(files[step % 3], pose=moved(x=step % 2))
+        fresh = tondo.Renderer(alone, **QUICK, time=0.4)
+        assert np.array_equal(renderer.render(FRONT).color, fresh.render(FRONT).color), step
+        assert renderer.duration == fresh.duration
+        sizes.append((native.node_count, native.mesh_count, native.material_count, native.image_count))
+    assert sizes[-1] == sizes[8]
+
+
+def test_a_light_that_is_off_leaves_the_scene_dark(square):
+    lamp = square.add_light(tondo.Light(intensity=20), pose=moved(z=2))
+    renderer = tondo.Renderer(square, size=(48, 32))
+    lit = renderer.render(FRONT).linear[16, 24, 0]
+    lamp.visible = False
+    assert renderer.render(FRONT).linear[16, 24, 0] == 0
+    lamp.visible = True
+    for intensity in (0, 2):
+        lamp.light.intensity = intensity
+        assert renderer.render(FRONT).linear[16, 24, 0] == pytest.approx(lit * intensity / 20)
+    lamp.remove()
+    assert renderer.render(FRONT).linear[16, 24, 0] > 0.2
+
+
+def test_the_exposure_is_set_by_the_first_view_with_light_and_outlasts_a_call(square):
+    lamp = square.add_light(tondo.Light(intensity=2000), pose=moved(z=2))
+    renderer = tondo.Renderer(square, size=(48, 32))
+    renderer.render(tondo.Camera.look_at((0, 0, 4), (0, 0, 9)))
+    assert np.array_equal(renderer.render(FRONT).color, tondo.Renderer(square, size=(48, 32)).render(FRONT).color)
+    lamp.light.intensity = 200
+    dimmed = renderer.render(FRONT).color
+    for once in ({"shadows": False}, {"sun": (0, 0, 1)}, {"env": "studio"}, {"exposure": 1}, {"shading": "unlit"}):
+        renderer.render(FRONT, **once)
+        assert np.array_equal(renderer.render(FRONT).color, dimmed), once
 
 
 def test_new_vertices_get_new_normals():
@@ -153,6 +208,17 @@ def test_the_colours_of_a_trimesh_are_srgb():
         assert albedo_of(scene)[16, 24] == pytest.approx([0.503, 0, 1], abs=5e-3)
 
 
+def test_a_trimesh_keeps_its_lines_its_alpha_and_the_colours_under_its_texture():
+    scene = tondo.Scene()
+    lines = scene.add_trimesh(trimesh.Scene(trimesh.load_path(SQUARE[0]))).children[0].parts[0]
+    assert np.array_equal(lines.vertices[lines.faces], np.stack([SQUARE[0][:-1], SQUARE[0][1:]], axis=1))
+    assert scene.add_trimesh(trimesh.Trimesh(*SQUARE, face_colors=[255, 0, 0, 60])).material.alpha_mode == "blend"
+    assert scene.add_trimesh(trimesh.Trimesh(*SQUARE, face_colors=[255, 0, 0, 0])).material.alpha_mode == "opaque"
+    textured = trimesh.Trimesh(*SQUARE, visual=trimesh.visual.TextureVisuals(uv=SQUARE_UVS))
+    textured.visual.vertex_attributes["color"] = np.full((4, 4), 51, np.uint8)
+    assert scene.add_trimesh(textured).parts[0].colors == pytest.approx(0.2)
+
+
 def test_shapes_come_from_formulas():
     scene = tondo.Scene()
     scene.add_shape("implicit", formula="x*x + y*y + z*z - 0.25")
@@ -172,6 +238,12 @@ def test_shapes_come_from_formulas():
         (lambda s: setattr(s["square"], "vertices", np.zeros((5, 3))), r"\(4, 3\)"),
         (lambda s: setattr(s["square"].material, "roughnes", 1), "no field 'roughnes'"),
         (lambda s: setattr(s["square"].material, "emission", (1, 2)), "3 finite numbers"),
+        (lambda s: setattr(s["square"].material, "roughness", 5), "from 0 to 1"),
+        (lambda s: s.add_mesh(*SQUARE, colors=np.full((4, 3), 30000)), "to 255"),
+        (lambda s: s.add_model(TENTACLE, time=1), "time is an option of the Renderer"),
+        (lambda s: tondo.Renderer(s).render(FRONT, fov=10), "fov would do nothing"),
+        (lambda s: tondo.Renderer(s, env=np.ones((256, 512, 3))), "path of a file"),
+        (lambda s: tondo.Light(intensity=-1), "at least 0"),
         (lambda s: tondo.Light("lamp"), r"directional\|point"),
     ],
 )
