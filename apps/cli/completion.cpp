@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <array>
 #include <ranges>
 
 #include "help.hpp"
@@ -19,7 +20,7 @@ constexpr const char* zsh_script = R"zsh(#compdef tondo
 _tondo() {
     local -a found
     found=(${(f)"$(tondo __complete "${(@)words[2,CURRENT]}" 2>/dev/null)"})
-    if (( $#found )); then compadd -a found; else _files; fi
+    if (( $#found )); then compadd -a found; else compset -P '*='; _files; fi
 }
 if [[ $funcstack[1] == _tondo ]]; then _tondo "$@"; else compdef _tondo tondo; fi
 )zsh";
@@ -78,7 +79,14 @@ std::string completion_script(const std::string& shell) {
 
 std::vector<std::string> completions(const CLI::App& app, std::span<const std::string> words) {
     if (words.empty()) return {};
-    std::vector<std::string> found = candidates(app, words);
+    std::vector<std::string> found;
+    if (const std::size_t sign = words.back().find('='); words.back().starts_with("--") && sign != std::string::npos) {
+        const std::string flag = words.back().substr(0, sign);
+        found = candidates(app, std::array{words[0], flag, words.back().substr(sign + 1)});
+        for (std::string& value : found) value.insert(0, flag + '=');
+    } else {
+        found = candidates(app, words);
+    }
     std::erase_if(found, [&](const std::string& word) { return !word.starts_with(words.back()); });
     return found;
 }

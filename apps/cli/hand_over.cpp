@@ -15,6 +15,8 @@ constexpr const char* start_cluster = R"(import sys
 del sys.path[0]
 try:
     from tondo.cluster import main
+except KeyboardInterrupt:
+    sys.exit(130)
 except ImportError as error:
     sys.exit(f"tondo: a cluster needs a Python with tondo and Dask, as from pip install 'tondo[cluster]', but "
              f"{sys.executable} says: {error}. TONDO_PYTHON can name another.")

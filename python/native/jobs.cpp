@@ -1,3 +1,5 @@
+#include <atomic>
+
 #include "bindings.hpp"
 #include "tondo/batch.hpp"
 #include "tondo/render_job.hpp"
@@ -9,11 +11,23 @@ using Paths = std::vector<std::filesystem::path>;
 
 using Rows = nb::ndarray<nb::numpy, float>;
 
-std::vector<Rows> sample_share(RenderJob& job, std::size_t picture, int index, int count) {
+/// Ends work on other threads with an `Error`.
+struct Stop {
+    std::shared_ptr<std::atomic<bool>> is_set = std::make_shared<std::atomic<bool>>(false);
+
+    ProgressMonitor monitor() const {
+        return [is_stopped = is_set, signals = signal_monitor()](double done) {
+            if (*is_stopped) throw Error("the run was stopped");
+            return signals(done);
+        };
+    }
+};
+
+std::vector<Rows> sample_share(RenderJob& job, std::size_t picture, int index, int count, const Stop& stop) {
     SampledShare share;
     {
         const ReleasedGil without_gil;
-        share = job.sample_share(picture, index, count, signal_monitor());
+        share = job.sample_share(picture, index, count, stop.monitor());
     }
     std::vector<Rows> arrays;
     for (Image<float>& image : share) arrays.push_back(nb::cast<Rows>(array_owning(std::move(image))));
@@ -36,7 +50,8 @@ void bind_render_job(nb::module_& module) {
         .def_prop_ro("writes_in_order", &RenderJob::writes_in_order)
         .def("picture_count", &RenderJob::picture_count, WithoutGil())
         .def(
-            "render", [](RenderJob& self, std::size_t picture) { return self.render(picture, signal_monitor()); },
+            "render",
+            [](RenderJob& self, std::size_t picture, const Stop& stop) { return self.render(picture, stop.monitor()); },
             WithoutGil())
         .def("most_shares", &RenderJob::most_shares, WithoutGil())
         .def("sample_share", &sample_share)
@@ -68,15 +83,18 @@ void bind_batch(nb::module_& module) {
         .def("finish", &Batch::finish, WithoutGil());
     module.def(
         "render_model",
-        [](const BatchModel& model, const std::vector<Setting>& settings, const std::filesystem::path& folder) {
-            return render_model(model, settings, folder, signal_monitor());
-        },
+        [](const BatchModel& model, const std::vector<Setting>& settings, const std::filesystem::path& folder,
+           const Stop& stop) { return render_model(model, settings, folder, stop.monitor()); },
         WithoutGil());
 }
 
 }  // namespace
 
 void bind_jobs(nb::module_& module) {
+    nb::class_<Stop>(module, "Stop")
+        .def(nb::init())
+        .def("set", [](Stop& self) { *self.is_set = true; })
+        .def("is_set", [](const Stop& self) { return self.is_set->load(); });
     bind_render_job(module);
     bind_batch(module);
 }

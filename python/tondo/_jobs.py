@@ -53,7 +53,7 @@ def render(inputs: FilePath | Iterable[FilePath], output: FilePath, **options: U
     with _options.in_keywords():
         job = _core.RenderJob(_options.paths(inputs), _local_settings(values))
         for picture in range(job.picture_count()):
-            job.write(picture, job.render(picture))
+            job.write(picture, job.render(picture, _core.Stop()))
         job.finish()
         report_on(job, values, warn)
         return job.files_written()

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdint>
 #include <exception>
 #include <mutex>
 #include <optional>
@@ -36,31 +37,39 @@ private:
 // before a fork, and each side starts its own when it next needs them. That cannot be done while another thread of the
 // parent holds on to the pool; such a child keeps away from oneTBB, and works on one thread.
 std::atomic<int> open_arenas{0};
+std::atomic<std::uint64_t> arenas_opened{0};
 std::atomic<bool> pool_is_usable{true};
-thread_local bool pool_ended_for_fork = false;
+/// How many arenas had been opened when the pool was found to have ended, if it was.
+thread_local std::optional<std::uint64_t> pool_ended_after;
 
 void end_pool_before_fork() {
-    pool_ended_for_fork = false;
+    pool_ended_after.reset();
+    const std::uint64_t opened = arenas_opened;
     if (!pool_is_usable || open_arenas > 0) return;
-    tbb::task_scheduler_handle handle{tbb::attach{}};
-    pool_ended_for_fork = tbb::finalize(handle, std::nothrow);
+    if (opened > 0) {
+        tbb::task_scheduler_handle handle{tbb::attach{}};
+        if (!tbb::finalize(handle, std::nothrow)) return;
+    }
+    pool_ended_after = opened;
 }
 
-void adopt_pool_in_child() { pool_is_usable = pool_ended_for_fork; }
+/// Another thread may have started the pool again in the moment before the fork.
+void adopt_pool_in_child() { pool_is_usable = pool_ended_after == arenas_opened.load(); }
+
+// At once, since a fork in the middle of doing it on first use would leave the child waiting for that to end.
+[[maybe_unused]] const int fork_is_watched = pthread_atfork(end_pool_before_fork, nullptr, adopt_pool_in_child);
 
 struct OpenArena {
-    OpenArena() { ++open_arenas; }
+    OpenArena() {
+        ++open_arenas;
+        ++arenas_opened;
+    }
     OpenArena(const OpenArena&) = delete;
     OpenArena& operator=(const OpenArena&) = delete;
     ~OpenArena() { --open_arenas; }
 };
 
-void watch_for_fork() {
-    [[maybe_unused]] static const int registered = pthread_atfork(end_pool_before_fork, nullptr, adopt_pool_in_child);
-}
-
 void run_in_arena(int threads, const std::function<void()>& work) {
-    watch_for_fork();
     const OpenArena open;
     const int processors = tbb::info::default_concurrency();
     if (threads == processors) {
@@ -94,7 +103,6 @@ void with_threads(int threads, const std::function<void()>& work) {
 }
 
 void lend_threads(const std::function<void()>& work) {
-    if (pool_is_usable) watch_for_fork();
     const OpenArena open;
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, thread_count());
     tbb::this_task_arena::isolate(work);

@@ -36,16 +36,26 @@ std::size_t planned_views(const Options& options) {
     return options.orbit.value_or(options.sphere.value_or(options.random.value_or(1)));
 }
 
+std::vector<fs::path*> paths_in(Options& options) {
+    std::vector<fs::path*> paths{&options.views,
+                                 &options.toon_ramp,
+                                 &options.vertex,
+                                 &options.geometry,
+                                 &options.fragment,
+                                 std::get_if<fs::path>(&options.env),
+                                 std::get_if<fs::path>(&options.background),
+                                 std::get_if<fs::path>(&options.colormap),
+                                 options.palette ? std::get_if<fs::path>(&*options.palette) : nullptr};
+    for (fs::path& shader : options.post) paths.push_back(&shader);
+    for (TextureFile& texture : options.texture) paths.push_back(&texture.value);
+    std::erase_if(paths, [](const fs::path* path) { return path == nullptr || path->empty(); });
+    return paths;
+}
+
 std::vector<fs::path> files_named_by(const Options& options) {
-    std::vector<fs::path> files{options.views, options.toon_ramp, options.vertex, options.geometry, options.fragment};
-    files.insert(files.end(), options.post.begin(), options.post.end());
-    for (const TextureFile& texture : options.texture) files.push_back(texture.value);
-    for (const fs::path* const image : {std::get_if<fs::path>(&options.env), std::get_if<fs::path>(&options.background),
-                                        std::get_if<fs::path>(&options.colormap),
-                                        options.palette ? std::get_if<fs::path>(&*options.palette) : nullptr}) {
-        if (image != nullptr) files.push_back(*image);
-    }
-    std::erase(files, fs::path());
+    Options copy = options;
+    std::vector<fs::path> files;
+    for (const fs::path* const path : paths_in(copy)) files.push_back(*path);
     return files;
 }
 
@@ -94,6 +104,16 @@ void Outputs::check_paths(std::size_t frames, std::size_t views, std::span<const
     if (!names_path().empty()) claim(names_path(), "give --id-names another name");
     if (!transforms_path().empty()) claim(transforms_path(), "give --transforms another name");
     if (!mesh_path().empty()) claim(mesh_path(), "give --save-mesh another name");
+}
+
+std::set<fs::path> Outputs::all_paths(std::size_t frames, std::size_t views) const {
+    std::set<fs::path> paths{names_path(), mesh_path(), transforms_path()};
+    for (const PassChoice& pass : passes_) {
+        for (std::size_t picture = 0; picture < frames * views; ++picture)
+            paths.insert(path_of(picture / views, picture % views, pass));
+    }
+    paths.erase(fs::path());
+    return paths;
 }
 
 void Outputs::open(std::size_t frames, std::size_t views) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 
@@ -18,6 +19,9 @@ namespace tondo {
 /// How many views the options ask for, as far as can be told without the scene or the file of views.
 std::size_t planned_views(const Options& options);
 
+/// Those of the files that the options name as inputs.
+std::vector<std::filesystem::path*> paths_in(Options& options);
+
 /// Where the pictures of one scene go, and in what format.
 class Outputs {
 public:
@@ -27,6 +31,9 @@ public:
     /// Throws `UsageError` if two pictures of so many frames and views would share a path, or if one would replace an
     /// input.
     void check_paths(std::size_t frames, std::size_t views, std::span<const std::filesystem::path> inputs) const;
+
+    /// Of the pictures, and of what is written beside them.
+    std::set<std::filesystem::path> all_paths(std::size_t frames, std::size_t views) const;
 
     FileFormat format() const { return format_; }
 

@@ -96,7 +96,10 @@ struct RenderJob::State {
         // These reduce the colours as they are written, a GIF to one palette for all its frames.
         if (outputs->format() == FileFormat::gif || outputs->format() == FileFormat::png) options.palette.reset();
 
-        if (!options.save_mesh.empty()) mesh = world_mesh(loaded.scene, pose_scene(loaded.scene, options.time));
+        if (!options.save_mesh.empty()) {
+            mesh = world_mesh(loaded.scene, pose_scene(loaded.scene, options.time));
+            if (mesh.indices.empty()) warn("the saved mesh is empty: there are no triangles");
+        }
         // An animation may well begin with nothing in view.
         if (count.value_or(1) == 1) empty_check.emplace(loaded.scene, options, views.empty() && frames_scene(options));
         renderer.emplace(std::move(loaded.scene), options);
@@ -129,16 +132,17 @@ struct RenderJob::State {
     void render(std::size_t picture, Frame& frame) {
         const Camera camera = begin(picture);
         renderer->render(camera, frame, color_forms_for(outputs->format()));
-        if (const auto cause = empty_check ? empty_check->cause(frame, camera) : std::nullopt)
-            warn_of_empty(picture, *cause);
+        if (const auto cause = empty_check ? empty_check->cause(frame, camera) : std::nullopt) {
+            warn(formatted("{} is empty: {}", picture_count() > 1 ? formatted("view {}", picture) : "the picture",
+                           *cause));
+            empty_check.reset();
+        }
     }
 
-    void warn_of_empty(std::size_t view, const std::string& cause) {
-        const std::string warning = formatted("{}: {} is empty: {}", loaded.files.front().string(),
-                                              picture_count() > 1 ? formatted("view {}", view) : "the picture", cause);
+    void warn(const std::string& problem) {
+        const std::string warning = loaded.files.front().string() + ": " + problem;
         if (loaded.options.strict) fail_strictly(warning);
         warnings.push_back(warning);
-        empty_check.reset();
     }
 
     void open() {
@@ -275,15 +279,8 @@ void RenderJob::finish() {
 }
 
 std::vector<fs::path> RenderJob::files_written() {
-    const Outputs& outputs = *state_->outputs;
-    std::set<fs::path> files{outputs.names_path(), outputs.mesh_path(), outputs.transforms_path()};
-    const std::size_t count = picture_count();
-    const std::size_t views = state_->shots->view_count();
-    for (const PassChoice& pass : chosen_passes(options())) {
-        for (std::size_t picture = 0; picture < count; ++picture)
-            files.insert(outputs.path_of(picture / views, picture % views, pass));
-    }
-    files.erase(fs::path());
+    state_->when_prepared([] {});
+    const std::set files = state_->outputs->all_paths(state_->shots->frame_count(), state_->shots->view_count());
     return {files.begin(), files.end()};
 }
 

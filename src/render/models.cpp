@@ -18,20 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-ReadOptions read_options_of(const Options& options) {
-    const auto* const root = std::get_if<fs::path>(&options.asset_root);
-    if (std::error_code missing; root != nullptr && !fs::is_directory(*root, missing)) {
-        fail<UsageError>("--asset-root: {} is not a folder", root->string());
-    }
-    ReadOptions result{.reads_assets = options.asset_root != AssetRoot(AssetPreset::none),
-                       .asset_root = root != nullptr ? *root : fs::path(),
-                       .texture_side = options.max_texture_size,
-                       .texture_bytes = options.max_texture_memory * limits::mebibyte,
-                       .nesting = options.max_nesting};
-    if (options.max_decompressed) result.decompressed_bytes = *options.max_decompressed * limits::mebibyte;
-    return result;
-}
-
 void name_parts(Scene& scene, const std::string& fallback) {
     for (Node& node : scene.nodes) {
         if (node.mesh == none || !node.name.empty()) continue;
@@ -119,6 +105,20 @@ private:
 };
 
 }  // namespace
+
+ReadOptions read_options_of(const Options& options) {
+    const auto* const root = std::get_if<fs::path>(&options.asset_root);
+    if (std::error_code missing; root != nullptr && !fs::is_directory(*root, missing)) {
+        fail<UsageError>("--asset-root: {} is not a folder", root->string());
+    }
+    ReadOptions result{.reads_assets = options.asset_root != AssetRoot(AssetPreset::none),
+                       .asset_root = root != nullptr ? *root : fs::path(),
+                       .texture_side = options.max_texture_size,
+                       .texture_bytes = options.max_texture_memory * limits::mebibyte,
+                       .nesting = options.max_nesting};
+    if (options.max_decompressed) result.decompressed_bytes = *options.max_decompressed * limits::mebibyte;
+    return result;
+}
 
 std::optional<ModelFormat> format_of(const ModelSource& source) {
     if (source.format) return source.format;

@@ -12,6 +12,9 @@ namespace tondo {
 /// `source.format`, or else what the extension names.
 std::optional<ModelFormat> format_of(const ModelSource& source);
 
+/// Throws `UsageError` if the asset root is no folder.
+ReadOptions read_options_of(const Options& options);
+
 /// For a warning, under `Options::strict`.
 [[noreturn]] void fail_strictly(const std::string& warning);
 

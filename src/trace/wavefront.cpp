@@ -40,6 +40,7 @@ void Wavefront::launch(std::span<const int> blocks, int samples) {
         }
     }
     slots_.assign(starts_.size(), {});
+    slot_passes_.assign(slots_.size() * exposure_.film.contents().light_paths, {});
     for (int first = 0; first < starts_.size(); first += twin_lane_count) launch_vector(first, starts_.size());
 }
 
@@ -68,8 +69,7 @@ void Wavefront::look(const Path<TwinFloats>& path, const Lanes& lanes) {
 void Wavefront::add_to_passes(int slot, int state, const Vec3f& radiance) {
     if (!std::isfinite(mean_of(radiance))) return;
     for_each_lane(scene_.path_states[state].passes, [&](int pass) {
-        Vec3f& sum =
-            exposure_.film.light_paths[pixels_[slot / samples_] * exposure_.film.contents().light_paths + pass];
+        Vec3f& sum = slot_passes_[slot * exposure_.film.contents().light_paths + pass];
         sum = sum + radiance;
     });
 }
@@ -143,6 +143,11 @@ void Wavefront::deliver(int samples) {
         FilmPixel sum;
         for (const FilmSample& sample : std::span(slots_).subspan(index * samples, samples)) sum.add(sample);
         exposure_.film.pixels[pixels_[index]].add(sum);
+    }
+    const std::size_t passes = exposure_.film.contents().light_paths;
+    for (std::size_t index = 0; index < slot_passes_.size(); ++index) {
+        Vec3f& sum = exposure_.film.light_paths[pixels_[index / passes / samples] * passes + index % passes];
+        sum = sum + slot_passes_[index];
     }
 }
 

@@ -74,6 +74,7 @@ private:
     int samples_ = 0;
     std::vector<std::size_t> pixels_;  ///< Slot i is a sample of the pixel at i / `samples_`.
     std::vector<FilmSample> slots_;
+    std::vector<Vec3f> slot_passes_;  ///< By slot, so that a pixel's sums do not depend on what shares its wave.
     Columns<Start> starts_{Wave::capacity};
 };
 

@@ -134,7 +134,9 @@ def test_shards_split_the_work_and_random_views_follow_the_name_and_the_seed():
 
 
 def test_a_second_run_redoes_only_what_is_missing_or_changed(models):
-    Path("models/painted.obj").write_text("mtllib paint.mtl\nusemtl p\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    Path("models/painted.obj").write_text(
+        "mtllib paint.mtl\nusemtl p\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n"
+    )
     assert "5 rendered, 0 up to date" in batch("models")
     for change, redone in [
         (lambda: None, 0),
@@ -143,6 +145,9 @@ def test_a_second_run_redoes_only_what_is_missing_or_changed(models):
         (lambda: write_box("models/a/chair.stl", (3, 1, 1)), 1),
         (lambda: Path("models/paint.mtl").write_text("newmtl p\nKd 1 0 0\n"), 1),
         (lambda: Path("models/paint.mtl").write_text("newmtl p\nKd 0 1 0\n"), 1),
+        (lambda: Path("models/paint.mtl").write_text("newmtl p\nmap_Kd wood.png\n"), 1),
+        (lambda: os.mkdir("models/textures") or shutil.copy("out/painted/000.png", "models/textures/Wood.PNG"), 1),
+        (lambda: Path("out/painted/000.png").write_bytes(bytes(os.path.getsize("out/painted/000.png"))), 1),
         (lambda: write_box("models/new.stl"), 1),
         (lambda: os.truncate("out/records.jsonl", os.path.getsize("out/records.jsonl") - 30), 1),
     ]:
@@ -155,6 +160,33 @@ def test_a_second_run_redoes_only_what_is_missing_or_changed(models):
     assert " 0 rendered" in batch("models", cwd="moved")
     assert " 6 rendered" in batch("models", "--aa", 1)
     assert " 6 rendered" in batch("models", "--aa", 1, "--redo")
+
+
+def test_a_file_that_an_option_names_moves_with_the_rest():
+    write_box("here/box.stl")
+    Image.new("RGB", (8, 4), "white").save("here/sky.png")
+    batch("here/box.stl", "--background", "here/sky.png", output="here/out/{model}.png")
+    os.rename("here", "there")
+    assert " 1 up to date" in batch("box.stl", "--background", "./sky.png", output="out/{model}.png", cwd="there")
+
+
+def test_an_output_never_replaces_what_another_model_reads():
+    for name in ("wood.stl", "a.stl", "a_saved.ply", "plain.stl"):
+        write_box(f"set/{name}")
+    Path("set/table.obj").write_text("mtllib t.mtl\nusemtl p\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n")
+    Path("set/t.mtl").write_text("newmtl p\nmap_Kd wood.png\n")
+    for name in ("wood", "plain"):
+        Image.new("RGB", (2, 2), "red").save(f"set/{name}.png")
+    before = contents("set")
+    message = batch("set", "--save-mesh", "set/{model}_saved.ply", output="set/{model}.png", status=1)
+    assert "wood.png, an input of the model 'table'" in message and "3 rendered, 0 up to date, 2 failed" in message
+    assert [path.name for path, content in before.items() if contents("set")[path] != content] == ["plain.png"]
+
+
+def test_shards_do_not_take_each_others_meshes_for_models(models):
+    for shard in ("0/2", "1/2", "0/2", "1/2"):
+        batch(".", "--shard", shard, "--save-mesh", "{model}-set/mesh.ply", output="{model}-set/a.png", cwd="models")
+    assert len(list(Path("models").rglob("mesh.ply"))) == len(models)
 
 
 def test_saved_meshes_are_not_taken_for_models(models):

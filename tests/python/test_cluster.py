@@ -5,9 +5,11 @@ import os
 import signal
 import subprocess
 import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import dask.config
 import distributed
 import psutil
 import pytest
@@ -15,6 +17,7 @@ from conftest import EXAMPLES, PROGRAM, QUICK, TENTACLE, contents, run, write_bo
 
 import tondo
 import tondo.cluster
+from tondo._crew import Crew
 
 TRACED = {"mode": "path", "size": (64, 136), "spp": 256, "lpe": {"direct": "LDE"}, "threads": 1}
 
@@ -96,6 +99,54 @@ def test_a_model_that_runs_out_of_time_on_a_worker_is_recorded(client):
     assert (
         json.loads(summary.records.read_text()).items() >= {"status": "timeout", "input": "../models/box.stl"}.items()
     )
+
+
+def test_a_split_frame_with_few_samples_has_the_same_light_paths(client):
+    options = TRACED | {"spp": 16, "denoise": False, "adaptive": False}
+    tondo.render(TENTACLE, "alone/{pass}.npy", **options)
+    tondo.cluster.render(TENTACLE, "shared/{pass}.npy", client=client, **options)
+    assert contents("shared") == contents("alone")
+
+
+@pytest.mark.parametrize("job", [tondo.cluster.batch, tondo.cluster.render])
+def test_workers_stop_when_a_run_is_given_up(client, job):
+    with pytest.raises(tondo.Error, match="timeout"):
+        job(TENTACLE, "out/{model}.png", client=client, mode="path", spp=1 << 20, adaptive=False, timeout=1)
+    deadline = time.monotonic() + 20
+    while any(client.run(lambda dask_worker: len(dask_worker.active_threads)).values()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    assert not Path("out/tentacle.png").exists()
+
+
+def test_only_the_item_that_kills_workers_is_lost_and_slow_runs_are_handed_back():
+    def work(item):
+        time.sleep(0.8 if 300 <= item < 304 else 0)
+        return os._exit(1) if item == 200 else -item
+
+    lost = []
+    with dask.config.set({"distributed.scheduler.allowed-failures": 0}):
+        cluster = tondo.cluster.local_cluster(1)
+    with cluster, distributed.Client(cluster, set_as_default=False) as alone:
+        crew = Crew(alone, None, None)
+        results = list(crew.results(work, range(400), longest=16, in_order=True, on_lost=lambda *x: lost.append(x[0])))
+    assert 200 in lost and len(lost) < 5
+    assert results == [(item, -item) for item in range(400) if item not in lost]
+
+
+def test_ctrl_c_ends_a_local_cluster_quietly():
+    command = [PROGRAM, "render", TENTACLE, "--size=32x32", "--frames=100000", "--workers=2", "-o", "out/{frame}.png"]
+    with subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while not Path("out/100.png").exists() and process.poll() is None:
+            time.sleep(0.05)
+        os.killpg(process.pid, signal.SIGINT)
+        assert (process.communicate(timeout=60)[1], process.returncode) == ("tondo: interrupted\n", 130)
 
 
 def test_the_command_starts_a_cluster_or_uses_a_scheduler(client):

@@ -54,6 +54,10 @@ def test_bash_completes(line, expected):
     assert sorted(completed.stdout.split()) == expected
 
 
+def test_a_value_is_completed_in_the_word_of_its_flag():
+    assert run("__complete", "render", "--mode=p").stdout.split() == ["--mode=path", "--mode=photon"]
+
+
 def test_the_command_needs_no_display_library():
     loaded = run("render", TENTACLE, "--size", "8x8", "-o", "a.png", env=os.environ | {"LD_DEBUG": "files"}).stderr
     assert "libtondo" in loaded and not re.search("libSDL|libX11|libwayland|libE?GL", loaded)

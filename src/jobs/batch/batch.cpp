@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "jobs/batch/collisions.hpp"
 #include "jobs/batch/find_models.hpp"
 #include "jobs/batch/ledger.hpp"
 #include "jobs/json_text.hpp"
@@ -66,14 +67,20 @@ struct Batch::State {
 
     fs::path recorded(const std::string& path) const { return full_path(plan.records().parent_path() / path); }
 
-    /// Meshes that an earlier run saved are no models.
-    std::set<fs::path> earlier_outputs() const {
-        std::set<fs::path> outputs{full_path(plan.output_folder())};
-        for (const auto& [name, record] : ledger.records()) {
-            if (plan.options().save_mesh.empty() && record.line.find("save_mesh") == std::string::npos) continue;
+    /// Of earlier runs and other shards.
+    std::set<fs::path> earlier_outputs(bool only_beside_meshes) const {
+        std::set<fs::path> outputs;
+        for (const Record& record : records_beside(plan.records())) {
+            if (only_beside_meshes && record.line.find("save_mesh") == std::string::npos) continue;
             for (const std::string& output : record.outputs()) outputs.insert(recorded(output));
         }
         return outputs;
+    }
+
+    void refuse_collisions(std::span<const BatchModel> models) {
+        const auto refusals = find_collisions(plan, models, pending, [&] { return earlier_outputs(false); });
+        for (const auto& [name, message] : refusals) count_failure(message);
+        std::erase_if(pending, [&](const BatchModel& model) { return refusals.contains(model.name); });
     }
 
     void sort_out(BatchModel model) {
@@ -102,10 +109,14 @@ struct Batch::State {
 Batch::Batch(std::span<const fs::path> inputs, std::vector<Setting> settings,
              std::function<void(const std::string&)> report)
     : state_(std::make_unique<State>(settings, std::move(report))) {
-    const std::set<fs::path> outputs = state_->earlier_outputs();
-    for (BatchModel& model : find_models(inputs, [&](const fs::path& path) { return outputs.contains(path); })) {
-        if (state_->plan.is_in_shard(model)) state_->sort_out(std::move(model));
+    // Meshes that were saved are no models.
+    std::set<fs::path> outputs = state_->earlier_outputs(true);
+    outputs.insert(full_path(state_->plan.output_folder()));
+    const std::vector models = find_models(inputs, [&](const fs::path& path) { return outputs.contains(path); });
+    for (const BatchModel& model : models) {
+        if (state_->plan.is_in_shard(model)) state_->sort_out(model);
     }
+    state_->refuse_collisions(models);
     // An output folder that cannot be written shows now, and a second run into it is refused.
     state_->ledger.open();
 }

@@ -1,6 +1,7 @@
 #include "jobs/batch/ledger.hpp"
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include "base/fail.hpp"
 #include "base/files.hpp"
 #include "jobs/paths.hpp"
+#include "render/words.hpp"
 
 namespace tondo {
 
@@ -69,6 +71,23 @@ void Ledger::close() {
         write_text(path_, text);
     }
     file_.close();
+}
+
+std::vector<Record> records_beside(const std::filesystem::path& path) {
+    std::vector<Record> records;
+    std::error_code unreadable;
+    for (const auto& entry : std::filesystem::directory_iterator(full_path(path.parent_path()), unreadable)) {
+        const std::filesystem::path name = entry.path().filename();
+        if (name != path.filename() && fnmatch("records*.jsonl", name.c_str(), 0) != 0) continue;
+        const SharedBytes file = read_file(entry.path());
+        for (const std::string_view line : split(as_text(file.bytes), "\n")) {
+            try {
+                records.emplace_back(std::string(line));
+            } catch (const Error&) {  // NOLINT(bugprone-empty-catch): another shard may be in the middle of a line
+            }
+        }
+    }
+    return records;
 }
 
 }  // namespace tondo

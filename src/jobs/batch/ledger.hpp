@@ -30,4 +30,7 @@ private:
     bool has_grown_ = false;
 };
 
+/// Those that can be read, of the shards and the whole batch whose files of records are beside `path`, or are it.
+std::vector<Record> records_beside(const std::filesystem::path& path);
+
 }  // namespace tondo

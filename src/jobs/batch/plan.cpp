@@ -83,7 +83,9 @@ bool BatchPlan::is_in_shard(const BatchModel& model) const {
 
 std::vector<std::pair<std::string, std::string>> BatchPlan::recipe() const {
     std::vector<std::pair<std::string, std::string>> recipe;
-    for (const auto& [name, value, folder] : settings_of(options_)) {
+    Options movable = options_;
+    for (std::filesystem::path* const input : paths_in(movable)) *input = path_from(records_.parent_path(), *input);
+    for (const auto& [name, value, folder] : settings_of(movable)) {
         const OptionEntry& option = find_option(name);
         if (is_about_the_run(option)) continue;
         const bool is_output = option.declaration.value_name == "PATH" || option.name == "id_names";

@@ -6,9 +6,11 @@
 #include <chrono>
 
 #include "base/files.hpp"
+#include "formats/asset_folder.hpp"
 #include "formats/json.hpp"
 #include "jobs/json_text.hpp"
 #include "jobs/paths.hpp"
+#include "render/models.hpp"
 #include "tondo/render_job.hpp"
 
 namespace tondo {
@@ -33,14 +35,14 @@ std::size_t checksum_of(const fs::path& file) {
     return libdeflate_crc32(0, content.bytes.data(), content.bytes.size());
 }
 
-std::string files_json(std::span<const fs::path> files, const fs::path& folder, bool are_inputs) {
+std::string files_json(std::span<const fs::path> files, const fs::path& folder) {
     std::vector<std::string> entries;
     for (const fs::path& file : files) {
         const std::optional<Stamp> stamp = stamp_of(file);
         if (!stamp) continue;
         JsonObject entry;
         entry.add("path", path_from(folder, file)).add("bytes", stamp->bytes);
-        if (are_inputs) entry.add("modified", stamp->modified).add("crc32", checksum_of(file));
+        entry.add("modified", stamp->modified).add("crc32", checksum_of(file));
         entries.push_back(entry.text());
     }
     return json_list(entries);
@@ -98,13 +100,13 @@ std::string render_and_record(const BatchModel& model, const BatchPlan& plan, in
     try {
         RenderJob job({model.file}, plan.settings_for(model, threads));
         // Now, so that a file that changes during the render counts as changed.
-        const std::string inputs = files_json(job.files_read(), folder, true);
+        const std::string inputs = files_json(job.files_read(), folder);
         job.run();
         JsonObject record = begin_record(model, plan, "done", seconds());
         record.add("pictures", job.picture_count()).add_json("world_from_file", json_matrix(job.world_from_file()));
         record.add("depth_scale", job.options().depth_scale).add_json("warnings", texts_json(job.warnings()));
         record.add_json("missing", texts_json(job.missing_files())).add_json("inputs", inputs);
-        record.add_json("outputs", files_json(job.files_written(), folder, false));
+        record.add_json("outputs", files_json(job.files_written(), folder));
         if (plan.options().stats) record.add_json("stats", to_json(job.stats()));
         return record.text();
     } catch (const std::bad_alloc&) {
@@ -136,7 +138,10 @@ bool Record::is_current(const BatchModel& current, const BatchPlan& plan) const 
 
     const auto is_unchanged = [&](const Json& entry) { return is_as_recorded(entry, folder); };
     const auto has_appeared = [&](const Json& name) {
-        return stamp_of(current.file.parent_path() / name.text()).has_value();
+        MemoryBudget budget(std::nullopt);
+        return AssetFolder::on_disk(current.file, read_options_of(plan.options()), budget)
+            ->find(name.text())
+            .has_value();
     };
     return recorded.text() == wanted.text() && std::ranges::all_of(record["outputs"].elements(), is_unchanged) &&
            std::ranges::all_of(record["inputs"].elements(), is_unchanged) &&
