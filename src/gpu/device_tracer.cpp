@@ -1,5 +1,6 @@
 #include "gpu/device_tracer.hpp"
 
+#include "base/parallel.hpp"
 #include "base/stats.hpp"
 #include "gpu/traversal.hpp"
 #include "gpu/upload.hpp"
@@ -19,14 +20,14 @@ void download(const T* memory, auto& values) {
 
 }  // namespace
 
-DeviceTracer::DeviceTracer(const PreparedScene& scene, Stats& stats)
-    : prepared_(scene), stats_(stats), scene_(scene, Shapes::meshed) {
-    {
-        const StageTimer timer(stats, "upload");
-        launch_.scene = upload_scene(scene_, memory_);
-    }
+DeviceTracer::DeviceTracer(const PreparedScene& scene, Waves& waves, Stats& stats)
+    : prepared_(scene), waves_(waves), stats_(stats), scene_(scene, Shapes::meshed) {
     const StageTimer timer(stats, "hierarchy");
-    triangles_ = build_triangle_tree(scene_.parts());
+    // Starting the card takes about as long as a large tree.
+    parallel_for(2, [&](std::size_t task) {
+        if (task == 0) triangles_ = build_triangle_tree(scene_.parts());
+        if (task == 1) launch_.scene = upload_scene(scene_, memory_);
+    });
     launch_.triangles = {memory_.upload(triangles_.nodes), memory_.upload(triangles_.primitives)};
     const auto is_mapped = [](const Emitter<float>& emitter) { return float_bits(emitter.part) != none; };
     if (std::ranges::any_of(scene_.parts(), may_let_through) || std::ranges::any_of(scene_.emitters(), is_mapped))

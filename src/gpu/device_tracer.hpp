@@ -12,8 +12,8 @@ namespace tondo::gpu {
 /// The path mode on a card.
 class DeviceTracer {
 public:
-    /// Builds the tree, and uploads the scene. `scene` and `stats` must outlive it.
-    DeviceTracer(const PreparedScene& scene, Stats& stats);
+    /// Builds the tree, and uploads the scene. All three must outlive it; `waves` can serve pose after pose.
+    DeviceTracer(const PreparedScene& scene, Waves& waves, Stats& stats);
 
     /// As `PathTracer::render`. If the picture is small, the first of the `coming` views are sampled with it, and kept
     /// for when they are asked for with the same options.
@@ -28,12 +28,12 @@ private:
     Launch set_up(std::span<const Camera> cameras, const Options& options, Arena& memory) const;
 
     const PreparedScene& prepared_;
+    Waves& waves_;
     Stats& stats_;
     TracedScene scene_;
     BuiltTree triangles_;
     Arena memory_;
     Launch launch_;
-    Waves waves_;
     std::deque<std::pair<Camera, Radiance>> ready_;
 };
 

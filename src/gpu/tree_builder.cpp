@@ -1,5 +1,7 @@
 #include "gpu/tree_builder.hpp"
 
+#include <atomic>
+
 #include "base/fail.hpp"
 #include "trace/folded_tree.hpp"
 
@@ -28,8 +30,10 @@ LeafPrimitive primitive_of(std::span<const Part> parts, int index, int element) 
 class WideTreeWriter {
 public:
     WideTreeWriter(std::span<const Part> parts, const Branch& root) : parts_(parts) {
-        tree_.nodes.resize(1);
-        write(0, root, 1);
+        tree_.nodes.resize(root.count);
+        tree_.primitives.resize(root.count);
+        write(0, root, 0, 1);
+        tree_.nodes.resize(node_count_);
     }
     BuiltTree take() { return std::move(tree_); }
 
@@ -39,21 +43,37 @@ private:
     /// Each goes to the slot whose corner of the node it lies most towards.
     static Slots arrange(const Branch& parent) {
         std::vector<const Branch*> members;
+        members.reserve(width);
         parent.spread(width, members);
+        struct Choice {
+            float gain;
+            int slot;
+        };
         Slots slots{};
-        while (!members.empty()) {
-            std::tuple best{-endless, std::size_t{0}, 0};
-            for (std::size_t member = 0; member < members.size(); ++member) {
-                const Vec3f offset =
-                    members[member]->box.low + members[member]->box.high - parent.box.low - parent.box.high;
-                for (int slot = 0; slot < width; ++slot) {
-                    const Vec3f corner{(slot & 1) != 0 ? 1.F : -1.F, (slot & 2) != 0 ? 1.F : -1.F,
-                                       (slot & 4) != 0 ? 1.F : -1.F};
-                    if (slots[slot] == nullptr) best = std::max(best, {dot(offset, corner), member, slot});
-                }
+        const auto best_for = [&](const Branch* member) {
+            const Vec3f offset = member->box.low + member->box.high - parent.box.low - parent.box.high;
+            Choice best{-endless, 0};
+            for (int slot = 0; slot < width; ++slot) {
+                const Vec3f corner{(slot & 1) != 0 ? 1.F : -1.F, (slot & 2) != 0 ? 1.F : -1.F,
+                                   (slot & 4) != 0 ? 1.F : -1.F};
+                if (slots[slot] == nullptr && !(dot(offset, corner) < best.gain)) best = {dot(offset, corner), slot};
             }
-            slots[std::get<2>(best)] = members[std::get<1>(best)];
-            members.erase(members.begin() + static_cast<std::ptrdiff_t>(std::get<1>(best)));
+            return best;
+        };
+        std::array<Choice, width> choices{};
+        std::ranges::transform(members, choices.begin(), best_for);
+        while (!members.empty()) {
+            const std::span open(choices.data(), members.size());
+            const auto first =
+                static_cast<std::size_t>(std::ranges::max_element(open, {}, &Choice::gain) - open.begin());
+            // Another may have taken its slot meanwhile.
+            if (slots[open[first].slot] != nullptr) {
+                open[first] = best_for(members[first]);
+                continue;
+            }
+            slots[open[first].slot] = std::exchange(members[first], members.back());
+            open[first] = open.back();
+            members.pop_back();
         }
         return slots;
     }
@@ -63,49 +83,58 @@ private:
             const double origin = whole.low[axis];
             const int exponent = std::ilogb(std::max((whole.high[axis] - origin) / 255, 0x1p-60)) + 1;
             node.exponents_and_inner |= as_unsigned(exponent + 127) << 8 * axis;
+            const double scale = std::ldexp(1.0, -exponent);
             std::array<std::uint8_t, std::size_t{2} * width> sides{};
             for (int slot = 0; slot < width; ++slot) {
                 if (slots[slot] == nullptr) continue;
-                sides[slot] =
-                    static_cast<std::uint8_t>(std::floor(std::ldexp(slots[slot]->box.low[axis] - origin, -exponent)));
+                sides[slot] = static_cast<std::uint8_t>(std::floor((slots[slot]->box.low[axis] - origin) * scale));
                 sides[width + slot] =
-                    static_cast<std::uint8_t>(std::ceil(std::ldexp(slots[slot]->box.high[axis] - origin, -exponent)));
+                    static_cast<std::uint8_t>(std::ceil((slots[slot]->box.high[axis] - origin) * scale));
             }
             node.sides[axis] = std::bit_cast<Vec4<std::uint32_t>>(sides);
         }
     }
 
-    void write(std::size_t index, const Branch& branch, int depth) {
+    /// The primitives below it start at `next`, with those of its own leaves.
+    void write(std::uint32_t index, const Branch& branch, std::uint32_t next, int depth) {
         if (depth > WideTree::most_depth) fail("the scene's triangles are nested too deeply for --device cuda");
         const Slots slots = arrange(branch);
-        WideNode node{.origin = branch.box.low,
-                      .first_child = static_cast<std::uint32_t>(tree_.nodes.size()),
-                      .first_primitive = static_cast<std::uint32_t>(tree_.primitives.size())};
+        WideNode node{.origin = branch.box.low, .first_primitive = next};
         quantize(branch.box, slots, node);
         std::array<std::uint8_t, width> contents{};
+        Slots inner{};
+        std::uint32_t inner_count = 0;
         for (int slot = 0; slot < width; ++slot) {
             if (slots[slot] == nullptr) continue;
             if (slots[slot]->is_leaf) {
-                contents[slot] =
-                    ((1 << slots[slot]->count) - 1) << 5 | (tree_.primitives.size() - node.first_primitive);
+                contents[slot] = ((1 << slots[slot]->count) - 1) << 5 | (next - node.first_primitive);
                 slots[slot]->for_each_element([&](const ElementBox& found) {
-                    tree_.primitives.push_back(primitive_of(parts_, found.part, found.element));
+                    tree_.primitives[next++] = primitive_of(parts_, found.part, found.element);
                 });
             } else {
                 contents[slot] = 32 + 24 + slot;
                 node.exponents_and_inner |= 1U << (24 + slot);
-                tree_.nodes.emplace_back();
+                inner[inner_count++] = slots[slot];
             }
         }
         node.contents = std::bit_cast<std::array<std::uint32_t, 2>>(contents);
+        node.first_child = inner_count > 0 ? node_count_.fetch_add(inner_count) : 0;
         tree_.nodes[index] = node;
-        for (std::size_t child = node.first_child; const Branch* const member : slots) {
-            if (member != nullptr && !member->is_leaf) write(child++, *member, depth + 1);
-        }
+
+        std::array<std::uint32_t, width> starts{};
+        for (std::size_t child = 0; child < inner_count; ++child)
+            starts[child] = std::exchange(next, next + inner[child]->count);
+        const auto write_child = [&](std::size_t child) {
+            write(node.first_child + child, *inner[child], starts[child], depth + 1);
+        };
+        constexpr int worth_sharing = 4096;
+        if (branch.count > worth_sharing) return parallel_for(inner_count, write_child);
+        for (std::size_t child = 0; child < inner_count; ++child) write_child(child);
     }
 
     std::span<const Part> parts_;
     BuiltTree tree_;
+    std::atomic<std::uint32_t> node_count_ = 1;  ///< Where a node lies has no bearing on a search.
 };
 
 BuiltTree build_tree(ElementBoxes boxes) {

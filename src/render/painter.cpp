@@ -138,7 +138,7 @@ Primitive Painter::solution(const Camera& camera, const ProgressMonitor& monitor
 
 Radiance Painter::trace(const Camera& camera, const Options& options, float exposure, const ProgressMonitor& monitor) {
     if (options_.device == Device::cpu) return tracer().render(camera, options, exposure, monitor);
-    if (!device_tracer_) device_tracer_.emplace(prepared_, stats_);
+    if (!device_tracer_) device_tracer_.emplace(prepared_, device_waves_, stats_);
     const bool is_expected = &options == &options_ && next_coming_ < coming_.size() && coming_[next_coming_] == camera;
     if (is_expected) ++next_coming_;
     return device_tracer_->render(camera, std::span(coming_).subspan(is_expected ? next_coming_ : coming_.size()),

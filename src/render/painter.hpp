@@ -70,6 +70,7 @@ private:
     PreparedScene prepared_;
     Rasterizer rasterizer_{prepared_, options_, stats_};
     std::optional<PathTracer> tracer_;
+    gpu::Waves device_waves_;
     std::optional<gpu::DeviceTracer> device_tracer_;
     std::vector<Camera> coming_;
     std::size_t next_coming_ = 0;
