@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -248,7 +247,7 @@ class Scene:
             raise _core.UsageError(f"{_options.BY_NAME[idle].keyword} is an option of the Renderer, not of one model")
         model = _read([os.fspath(file)], values | {"world_up": self._options.world_up})
         with self._store.lock:
-            root = self._blank(pose, parent, name or Path(file).stem)
+            root = self._blank(pose, parent, name)
             return Node(self._store, self._store.add_model(model.scene, root))
 
     def add_shape(
@@ -276,7 +275,8 @@ class Scene:
                 node = self.add_model(file.name, pose=pose, parent=parent, name=name or type)
             except _core.Error as error:
                 raise _core.UsageError(str(error).removeprefix(file.name).lstrip(":0123456789 ")) from None
-        node.id = next((child.id for child in node.children if "id" in keys), node.id)
+        if isinstance(id := keys.get("id"), int | np.integer):
+            node.id = int(id)
         if material is not None:
             node.material = material
         return node

@@ -32,7 +32,8 @@ def _material(source: Any) -> Material:
         # A simple material's diffuse colour is a grey by default, which is not meant to darken its image.
         if source.image is not None:
             return Material(base_color_texture=source.image)
-        return Material(base_color=linear_colors([source.diffuse], 1)[0])
+        color = linear_colors([source.diffuse], 1)[0]
+        return Material(base_color=color[:3], alpha=color[3] or 1)
     fields = {ours: getattr(source, theirs) for theirs, ours in FIELDS.items() if getattr(source, theirs) is not None}
     # What is missing has glTF's defaults. The factor is linear, though trimesh keeps it as bytes.
     factor = (1, 1, 1, 1) if source.baseColorFactor is None else np.asarray(source.baseColorFactor) / 255

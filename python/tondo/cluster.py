@@ -11,6 +11,7 @@ local cluster import the main script, so call these under `if __name__ == "__mai
 from __future__ import annotations
 
 import os
+import signal
 import sys
 import threading
 import uuid
@@ -223,6 +224,7 @@ def _draw_bar(done: float) -> None:
 
 def main(arguments: list[str]) -> int:
     """For the command line, which hands over its verb, NAME=VALUE for each setting, --, and the inputs."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the workers are told to stop.
     divider = arguments.index("--")
     values = dict(setting.split("=", 1) for setting in arguments[1:divider])
     try:

@@ -16,7 +16,11 @@ ObjectIds assign_object_ids(const Scene& scene) {
     for (const int index : parents_first(scene.nodes)) {
         const Node& node = scene.nodes[index];
         ids.of_node[index] = node.id == 0 && node.parent != none ? ids.of_node[node.parent] : node.id;
-        if (node.id != 0) ids.names.try_emplace(node.id, name_of(index));
+        if (node.id != 0 && (!node.name.empty() || node.mesh != none)) ids.names.try_emplace(node.id, name_of(index));
+    }
+    // A group that has no name, and no member with its id, goes by its index.
+    for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
+        if (scene.nodes[index].id != 0) ids.names.try_emplace(scene.nodes[index].id, name_of(index));
     }
     std::uint32_t next = 1;
     for (std::size_t index = 0; index < scene.nodes.size(); ++index) {

@@ -24,9 +24,8 @@ std::optional<float> meter_exposure(const Image<float>& picture) {
 }
 
 SettledExposures::Lighting SettledExposures::lighting_of(const Options& options) {
-    return {options.exposure,        options.env,
-            options.env_intensity,   options.env_rotation,
-            options.sun.has_value(), options.shading == Shading::unlit};
+    return {options.exposure,        options.env,    options.env_intensity, options.env_rotation,
+            options.sun.has_value(), options.shading};
 }
 
 std::optional<float> SettledExposures::find(const Options& options) const {

@@ -18,7 +18,7 @@ public:
     void clear() { kept_.clear(); }
 
 private:
-    using Lighting = std::tuple<ExposureChoice, EnvironmentChoice, double, double, bool, bool>;
+    using Lighting = std::tuple<ExposureChoice, EnvironmentChoice, double, double, bool, Shading>;
     static Lighting lighting_of(const Options& options);
 
     std::deque<std::pair<Lighting, float>> kept_;  ///< The newest is last.

@@ -183,6 +183,19 @@ def test_an_output_never_replaces_what_another_model_reads():
     assert [path.name for path, content in before.items() if contents("set")[path] != content] == ["plain.png"]
 
 
+@pytest.mark.parametrize("was_an_output", [False, True])
+def test_a_texture_is_safe_from_later_views_and_at_the_path_of_an_earlier_output(was_an_output):
+    write_box("set/a.stl")
+    Path("views.json").write_text(json.dumps([{"eye": [z, 0, 9], "target": [0, 0, 0], "fov": 40} for z in (0, 1)]))
+    if was_an_output:
+        batch("set", "--views", "views.json", output="set/{model}_{view:02}.png")
+    Path("set/table.obj").write_text("mtllib t.mtl\nusemtl p\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n")
+    Path("set/t.mtl").write_text("newmtl p\nmap_Kd a_01.png\n")
+    Image.new("RGB", (2, 2), "red").save("set/a_01.png")
+    assert "1 failed" in batch("set", "--views", "views.json", output="set/{model}_{view:02}.png", status=1)
+    assert Image.open("set/a_01.png").size == (2, 2)
+
+
 def test_shards_do_not_take_each_others_meshes_for_models(models):
     for shard in ("0/2", "1/2", "0/2", "1/2"):
         batch(".", "--shard", shard, "--save-mesh", "{model}-set/mesh.ply", output="{model}-set/a.png", cwd="models")

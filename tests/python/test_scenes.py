@@ -106,10 +106,13 @@ def test_ids_stay_while_other_nodes_come_and_go(square):
 
 def test_an_added_model_is_one_object_with_an_id_that_was_never_used(square):
     square["square"].remove()
-    model = square.add_model(EXAMPLES / "gallery.toml", normalize=True)
+    model = square.add_model(EXAMPLES / "gallery.toml", normalize=True, name="gallery")
     renderer = tondo.Renderer(square, **QUICK)
     assert model.id == 2 and renderer.object_names == {2: "gallery"}
     assert renderer.masks()[model.id].visible.sum() > 100
+    assert square.add_shape("box", id=7).id == 7
+    unnamed = square.add_model(TENTACLE)
+    assert renderer.object_names[unnamed.id].lower() == "tentacle"
 
 
 def test_an_instance_of_a_group_is_like_the_model_added_again():

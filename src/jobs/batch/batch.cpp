@@ -67,12 +67,13 @@ struct Batch::State {
 
     fs::path recorded(const std::string& path) const { return full_path(plan.records().parent_path() / path); }
 
-    /// Of earlier runs and other shards.
+    /// Of earlier runs and other shards, and unchanged since.
     std::set<fs::path> earlier_outputs(bool only_beside_meshes) const {
         std::set<fs::path> outputs;
         for (const Record& record : records_beside(plan.records())) {
             if (only_beside_meshes && record.line.find("save_mesh") == std::string::npos) continue;
-            for (const std::string& output : record.outputs()) outputs.insert(recorded(output));
+            std::ranges::move(record.intact_outputs(plan.records().parent_path()),
+                              std::inserter(outputs, outputs.end()));
         }
         return outputs;
     }

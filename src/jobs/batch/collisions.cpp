@@ -1,11 +1,13 @@
 #include "jobs/batch/collisions.hpp"
 
+#include <charconv>
 #include <ranges>
 
 #include "base/fail.hpp"
 #include "base/unicode.hpp"
 #include "jobs/outputs.hpp"
 #include "jobs/paths.hpp"
+#include "render/frame_passes.hpp"
 #include "tondo/load.hpp"
 
 namespace tondo {
@@ -40,6 +42,63 @@ private:
     std::map<std::string, std::vector<const BatchModel*>> by_folder_;
 };
 
+/// The files that are there already, and that a model's outputs may replace.
+class Occupants {
+public:
+    explicit Occupants(const Neighbours& neighbours) : neighbours_(neighbours) {}
+
+    /// Pictures are sought only among the models. How many there are shows only on loading, so any number counts.
+    std::vector<fs::path> of(const Outputs& outputs, std::span<const PassChoice> passes) {
+        std::vector<fs::path> files{outputs.names_path(), outputs.transforms_path(), outputs.mesh_path()};
+        std::error_code missing;
+        std::erase_if(files, [&](const fs::path& file) { return !fs::exists(file, missing); });
+        for (const PassChoice& pass : passes) {
+            const fs::path first = outputs.path_of(0, 0, pass);
+            if (neighbours_.of(first) == nullptr) continue;
+            const std::string zeros = first.filename();
+            const std::string ones = outputs.path_of(111'111'111, 111'111'111, pass).filename();
+            const std::string start(zeros.begin(), std::ranges::mismatch(zeros, ones).in1);
+            const std::set<std::string>& names = names_in(first.parent_path());
+            for (auto name = names.lower_bound(start); name != names.end() && name->starts_with(start); ++name) {
+                const std::vector numbers = numbers_in(std::string_view(*name).substr(start.size()));
+                for (const std::size_t frame : numbers) {
+                    for (const std::size_t view : numbers) {
+                        if (fs::path file = outputs.path_of(frame, view, pass); file.filename() == *name)
+                            files.push_back(std::move(file));
+                    }
+                }
+            }
+        }
+        return files;
+    }
+
+private:
+    /// And 0.
+    static std::vector<std::size_t> numbers_in(std::string_view text) {
+        std::vector<std::size_t> numbers{0};
+        for (const char* at = text.begin(); at != text.end();) {
+            std::size_t number = 0;
+            const auto [end, problem] = std::from_chars(at, text.end(), number);
+            if (problem == std::errc()) numbers.push_back(number);
+            at = std::max(end, at + 1);
+        }
+        return numbers;
+    }
+
+    const std::set<std::string>& names_in(const fs::path& folder) {
+        const auto [names, is_new] = listings_.try_emplace(folder);
+        std::error_code unreadable;
+        if (is_new) {
+            for (const auto& entry : fs::directory_iterator(full_path(folder), unreadable))
+                names->second.insert(entry.path().filename());
+        }
+        return names->second;
+    }
+
+    const Neighbours& neighbours_;
+    std::map<fs::path, std::set<std::string>> listings_;
+};
+
 /// Of a model that cannot be loaded, only its own file is known.
 std::vector<fs::path> files_read_by(const BatchModel& model, const BatchPlan& plan) {
     const auto list = [&] {
@@ -65,17 +124,14 @@ std::map<std::string, std::string> find_collisions(const BatchPlan& plan, std::s
                                                    std::span<const BatchModel> pending,
                                                    const std::function<std::set<fs::path>()>& known_outputs) {
     const Neighbours neighbours(models);
-    const Options& options = plan.options();
+    Occupants occupants(neighbours);
     std::optional<std::set<fs::path>> known;
     std::map<fs::path, const BatchModel*> writers;  // by real path
     std::set<const std::vector<const BatchModel*>*> folders;
     std::error_code missing;
     for (const BatchModel& model : pending) {
-        const Outputs outputs(options, model.name);
-        const auto is_among_models = [&](const fs::path& path) { return neighbours.of(path) != nullptr; };
-        if (std::ranges::none_of(outputs.all_paths(1, 1), is_among_models)) continue;
-        for (const fs::path& path : outputs.all_paths(options.frames.value_or(1), planned_views(options))) {
-            if (!fs::exists(path, missing) || !is_among_models(path)) continue;
+        for (const fs::path& path : occupants.of(Outputs(plan.options(), model.name), chosen_passes(plan.options()))) {
+            if (neighbours.of(path) == nullptr) continue;
             if (!known) known = known_outputs();
             if (known->contains(full_path(path))) continue;
             writers[fs::canonical(path, missing)] = &model;
@@ -90,7 +146,7 @@ std::map<std::string, std::string> find_collisions(const BatchPlan& plan, std::s
         for (const fs::path& file : files_read_by(*reader, plan)) {
             const auto writer = writers.find(fs::canonical(file, missing));
             if (writer == writers.end() || writer->second->name == reader->name) continue;
-            refusals[writer->second->name] = formatted("{}: its output would overwrite {}, an input of the model '{}'",
+            refusals[writer->second->name] = formatted("{}: its output may overwrite {}, an input of the model '{}'",
                                                        writer->second->file.string(), file.string(), reader->name);
         }
     }

@@ -148,10 +148,12 @@ bool Record::is_current(const BatchModel& current, const BatchPlan& plan) const 
            std::ranges::none_of(record["missing"].elements(), has_appeared);
 }
 
-std::vector<std::string> Record::outputs() const {
+std::vector<fs::path> Record::intact_outputs(const fs::path& folder) const {
     const JsonDocument document(line);
-    std::vector<std::string> paths;
-    for (const Json& entry : document.root()["outputs"].elements()) paths.emplace_back(entry["path"].text());
+    std::vector<fs::path> paths;
+    for (const Json& entry : document.root()["outputs"].elements()) {
+        if (is_as_recorded(entry, folder)) paths.push_back(stored_path(folder, entry["path"].text()));
+    }
     return paths;
 }
 

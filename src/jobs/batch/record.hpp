@@ -21,8 +21,8 @@ struct Record {
 
     /// Whether it was made with the plan's options, from files that are still the same, and its outputs are there.
     bool is_current(const BatchModel& current, const BatchPlan& plan) const;
-    /// Paths start at the folder of the records.
-    std::vector<std::string> outputs() const;
+    /// The full paths of those that are still as it made them. `folder` is that of the records.
+    std::vector<std::filesystem::path> intact_outputs(const std::filesystem::path& folder) const;
 
     std::string line;
     std::string model;  ///< As `json_string` gives it.
