@@ -31,14 +31,16 @@ Orbit::Orbit(const Camera& camera, const Vec3d& subject, const Vec3d& up) : proj
     eye_ = pose.origin;
     target_ = eye_ - pose.z * (away > 0 ? std::max(dot(eye_ - subject, pose.z), away / 4) : 1);
     // A camera of the file may be rolled, or look straight down.
-    const bool is_level = std::abs(dot(pose.x, up)) < 1e-6 && dot(pose.y, up) > 1e-3;
-    up_ = rounded(is_level ? up : pose.y, 1);
+    const bool is_level = std::abs(dot(pose.x, up)) < 1e-6 && dot(pose.y, up) > -1e-3;
+    axis_ = rounded(is_level ? up : pose.y, 1);
+    up_ = dot(pose.y, up) > 1e-3 ? axis_ : rounded(pose.y, 1);
     round_off();
 }
 
 void Orbit::turn(const Vec2d& drag, Size size) {
     const double degrees_a_pixel = 180.0 / size.height;
     const Transform axes = camera().world_from_camera;
+    up_ = axis_;
     const double elevation = std::asin(std::clamp(dot(axes.z, normalize(up_)), -1.0, 1.0)) * 180 / std::numbers::pi;
     const double rise = std::clamp(elevation + drag.y * degrees_a_pixel, -89.0, 89.0) - elevation;
     const Transform turn = Transform::rotation(up_, -drag.x * degrees_a_pixel) * Transform::rotation(axes.x, -rise);

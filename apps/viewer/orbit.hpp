@@ -26,6 +26,7 @@ private:
     void round_off();
 
     Vec3d eye_, target_, up_;
+    Vec3d axis_;  ///< What it turns about, and what is up once it has.
     Projection projection_;
 };
 

@@ -64,6 +64,7 @@ bool Studio::notices_change() {
 
 void Studio::work(const std::stop_token& stop) {
     std::optional<Request> current;
+    std::string last_error;  // A drag would repeat it.
     while (!stop.stop_requested()) {
         std::unique_lock mail(mail_lock_);
         const bool is_new = wakes_.wait_for(mail, stop, watching_interval, [&] { return request_.has_value(); });
@@ -86,7 +87,7 @@ void Studio::work(const std::stop_token& stop) {
         } catch (const Outdated&) {
             continue;
         } catch (const std::exception& error) {
-            report(error.what());
+            if (std::exchange(last_error, error.what()) != error.what() || reloads) report(error.what());
         }
     }
 }
@@ -108,7 +109,8 @@ void Studio::draw(const Request& request, const std::stop_token& stop) {
 
 void Studio::publish(Frame frame, const PassChoice& pass, std::string quality) {
     auto picture = std::make_unique<Picture>(preview(frame, pass, subject_->options()), Frame(), subject_->options(),
-                                             subject_->duration(), pass, std::move(quality));
+                                             subject_->files_read(), subject_->is_metered(), subject_->duration(), pass,
+                                             std::move(quality));
     picture->frame = std::move(frame);
     const std::scoped_lock lock(mail_lock_);
     picture_ = std::move(picture);

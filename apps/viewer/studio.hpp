@@ -14,6 +14,8 @@ struct Picture {
     Image<std::uint8_t> rgba;
     Frame frame;
     Options options;  ///< The subject's, which a reload may change.
+    std::vector<std::filesystem::path> inputs;
+    bool is_metered = false;
     double duration = 0;
     PassChoice pass;
     std::string quality;  ///< In words.

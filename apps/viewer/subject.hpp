@@ -1,7 +1,6 @@
 #pragma once
 
-#include <map>
-
+#include "file_watch.hpp"
 #include "tondo/load.hpp"
 #include "tondo/renderer.hpp"
 
@@ -19,26 +18,17 @@ struct Request {
     bool traces = false;
 };
 
-/// When each of some files last changed.
-class FileWatch {
-public:
-    void add(const std::filesystem::path& file);
-    /// Whether any has changed, and has been left alone since the last call, so that it is not half written.
-    bool has_settled_change();
-
-private:
-    std::map<std::filesystem::path, std::filesystem::file_time_type> times_;
-    bool has_change_ = false;
-};
-
 /// A loaded scene, with a renderer for the rasteriser and one for rays, so that the viewer goes between them at once.
 class Subject {
 public:
-    /// Gives `watch` each file that it reads. Throws `Error`.
+    /// Gives `watch` each file that it reads, and the folders where any that it lacks may come. Throws `Error`.
     Subject(const std::vector<std::filesystem::path>& inputs, std::span<const Setting> settings, FileWatch& watch);
 
     const Options& options() const { return loaded_.options; }
     const std::vector<std::string>& warnings() const { return loaded_.scene.warnings; }
+    std::vector<std::filesystem::path> files_read() const;
+    /// Whether `options().exposure` was metered, on the first view, so that all views and both renderers share it.
+    bool is_metered() const { return is_metered_; }
     double duration() const { return duration_; }
     const Vec3d& center() const { return center_; }
     /// The first that the options ask for, in a picture of that size.
@@ -50,11 +40,15 @@ public:
     Frame trace(const Request& request, std::optional<int> samples, const ProgressMonitor& monitor);
 
 private:
+    void meter();
+    std::vector<PassChoice> passes_for(const PassChoice& pass) const;
+    Options traced_options(const Request& request) const;
     Options raster_options(const Request& request) const;
     Renderer& renderer_with(std::optional<Renderer>& renderer, const Options& options);
 
     LoadedScene loaded_;
     std::optional<Renderer> rasterizer_, tracer_;
+    bool is_metered_ = false;
     double duration_ = 0;
     Vec3d center_{};
 };

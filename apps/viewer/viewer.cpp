@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "tondo/error.hpp"
+#include "tondo/render_job.hpp"
 #include "tondo/settings.hpp"
 
 namespace tondo::viewer {
@@ -136,7 +137,7 @@ void Viewer::choose_pass(int steps) {
 
 Options Viewer::shown_options() const {
     return {.size = window_.size(),
-            .pass = {pass_},
+            .pass = {traces_ || std::holds_alternative<Pass>(pass_) ? pass_ : Pass::color},
             .time = time_,
             .mode = !traces_                  ? Mode::raster
                     : asks_for_rays(options_) ? options_.mode
@@ -158,6 +159,7 @@ void Viewer::print_flags() const {
     std::string flags = orbit_.flags();
     Options shown = shown_options();
     if (shown.mode == Mode::path) shown.spp = options_.spp.value_or(default_samples);
+    if (picture_ && picture_->is_metered) shown.exposure = options_.exposure;
     for (const Setting& setting : settings_of(shown)) flags += " --" + setting.name + ' ' + setting.value;
     // Defaults are left out, but for those that a scene file may have changed.
     if (shown.mode == Mode::raster && options_.mode != Mode::raster) flags += " --mode raster";
@@ -166,12 +168,15 @@ void Viewer::print_flags() const {
     std::fflush(stdout);
 }
 
-void Viewer::save() const {
+void Viewer::save() {
     if (options_.output.empty()) return report("to save pictures, start the viewer with -o FILE");
     if (!picture_) return;
     try {
-        picture_->frame.save(options_.output, picture_->pass, options_);
-        report("saved " + options_.output);
+        const std::filesystem::path path = output_path(options_, saves_, picture_->pass);
+        check_is_no_input(path, picture_->inputs);
+        picture_->frame.save(path, picture_->pass, options_);
+        ++saves_;
+        report("saved " + path.string());
     } catch (const Error& error) {
         report(error.what());
     }

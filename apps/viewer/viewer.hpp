@@ -26,7 +26,7 @@ private:
     void step(int frames);
     void choose_pass(int steps);
     void print_flags() const;
-    void save() const;
+    void save();
     Options shown_options() const;
 
     Studio studio_;
@@ -38,6 +38,7 @@ private:
     std::optional<double> time_ = options_.time;
     std::optional<Clock::time_point> playing_since_;  ///< When the time was last set.
     bool traces_ = asks_for_rays(options_);
+    std::size_t saves_ = 0;
     bool is_open_ = true;
 };
 

@@ -13,6 +13,10 @@ namespace tondo {
 /// Throws `UsageError` if writing to `output` would replace one of `inputs`, under any name.
 TONDO_API void check_is_no_input(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs);
 
+/// Where `options.output` puts a pass of the view and frame of that number. Throws `UsageError` if its format is
+/// unknown or cannot hold the options' passes.
+TONDO_API std::filesystem::path output_path(const Options& options, std::size_t number, const PassChoice& pass);
+
 /// What `tondo render` does: from input files and settings to output files.
 class TONDO_API RenderJob {
 public:

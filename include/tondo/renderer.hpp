@@ -62,9 +62,9 @@ public:
     /// 1 at each pixel where the `id` pass would show `object` if nothing hid it, and elsewhere 0.
     Image<std::uint8_t> whole_mask(const Camera& camera, std::uint32_t object);
 
-    /// Meters the exposure as a first frame from `camera` would, unless that has been done. Gives whether it is
-    /// settled: a view with no light in it settles nothing.
-    bool meter(const Camera& camera);
+    /// Meters the exposure as a first frame from `camera` would, unless that has been done. Gives the factor,
+    /// or none if it is still to be metered, because this view has no light in it.
+    std::optional<float> meter(const Camera& camera);
 
     /// For the ray-traced modes.
     void set_monitor(ProgressMonitor monitor);

@@ -32,6 +32,10 @@ void check_is_no_input(const fs::path& output, std::span<const fs::path> inputs)
     }
 }
 
+fs::path output_path(const Options& options, std::size_t number, const PassChoice& pass) {
+    return Outputs(options, options.model_name).path_of(number, number, pass);
+}
+
 std::size_t planned_views(const Options& options) {
     return options.orbit.value_or(options.sphere.value_or(options.random.value_or(1)));
 }

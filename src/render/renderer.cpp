@@ -195,10 +195,10 @@ Image<std::uint8_t> Renderer::whole_mask(const Camera& camera, std::uint32_t obj
     return mask;
 }
 
-bool Renderer::meter(const Camera& camera) {
-    bool is_settled = false;
-    with_threads(state_->options.threads, [&] { is_settled = state_->painter.meter(camera).has_value(); });
-    return is_settled;
+std::optional<float> Renderer::meter(const Camera& camera) {
+    std::optional<float> factor;
+    with_threads(state_->options.threads, [&] { factor = state_->painter.meter(camera); });
+    return factor;
 }
 
 void Renderer::set_monitor(ProgressMonitor monitor) { state_->monitor = std::move(monitor); }

@@ -82,6 +82,8 @@ public:
     /// At a size that is not the file's, the horizontal field of view and the shape of the pixels stay as they are.
     Projection projection(Size picture) const {
         refuse_other_lenses();
+        if (const std::optional<double> height = find_number(value("ortho_height"), Range::above(0)))
+            return Orthographic{*height};
         const double width = side("w").value_or(picture.width);
         const double scale = picture.width / width;
         const double height = side("h").value_or(picture.height / scale);

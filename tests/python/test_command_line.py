@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import EXAMPLES, PROGRAM, TENTACLE, run
+from conftest import EXAMPLES, PROGRAM, TENTACLE, contents, run
 
 import tondo
 
@@ -56,6 +56,13 @@ def test_bash_completes(line, expected):
 
 def test_a_value_is_completed_in_the_word_of_its_flag():
     assert run("__complete", "render", "--mode=p").stdout.split() == ["--mode=path", "--mode=photon"]
+
+
+def test_orthographic_cameras_are_read_back_from_transforms():
+    common = ["render", TENTACLE, "--size", "48x32"]
+    run(*common, "--ortho", 3, "--orbit", 2, "--transforms", "t.json", "-o", "first/{view}.png")
+    run(*common, "--views", "t.json", "-o", "second/{view}.png")
+    assert contents("first") == contents("second")
 
 
 def test_the_command_needs_no_display_library():

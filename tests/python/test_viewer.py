@@ -144,6 +144,30 @@ def test_the_flags_undo_what_a_scene_file_sets(display):
         assert viewer.shows_what_its_flags_render()["--mode"] == "raster"
 
 
+def test_a_metered_exposure_is_among_the_flags(display):
+    lamp = "[[lights]]\nposition = [2, 1, 2]\nintensity = 900\n"
+    Path("scene.toml").write_text(f'[[shapes]]\ntype = "sphere"\n{lamp}')
+    with viewing(display, "scene.toml") as viewer:
+        viewer.shows_what_its_flags_render()
+        viewer.do("mousedown 1 mousemove 130 60 mouseup 1")
+        assert float(viewer.shows_what_its_flags_render()["--exposure"]) < -5
+
+
+def test_saves_are_numbered_and_spare_the_inputs(display):
+    Image.new("RGB", (4, 4), "red").save("1.png")
+    with viewing(display, write_box("box.stl"), "--background", "1.png", "-o", "{view}.png") as viewer:
+        viewer.do("key s s")
+        eventually(lambda: "1.png: it is an input" in Path("messages").read_text())
+    assert Image.open("0.png").size == SIZE and Image.open("1.png").size == (4, 4)
+
+
+def test_a_view_from_above_turns_about_the_worlds_up(display):
+    with viewing(display, write_box("box.stl"), "--elevation", 90) as viewer:
+        assert viewer.flags()["--up"] != "0,1,0"
+        viewer.do("mousedown 1 mousemove 80 40 mouseup 1")
+        assert viewer.flags()["--up"] == "0,1,0"
+
+
 def test_an_animation_plays_and_steps(display):
     with viewing(display, TENTACLE) as viewer:
         viewer.do("key space")
@@ -167,7 +191,14 @@ def test_it_reloads_and_outlasts_a_bad_file(display):
         eventually(lambda: viewer.screen()[60, 80].tolist() == [0, 255, 0])
         write_box("box.stl", (2, 1, 1))
         viewer.shows_what_its_flags_render()
-        scene.write_text('[[shapes]]\ntype = "sphere"\n')
+        scene.write_text('camera = "nope"\n[[shapes]]\ntype = "sphere"\n')
+        eventually(lambda: "nope" in Path("messages").read_text())
+        viewer.do("key f p")
+        eventually(lambda: "depth" in viewer.title())
+        viewer.do("key shift+p")
+        scene.write_text('[[models]]\nfile = "later.stl"\n')
+        eventually(lambda: "later.stl" in Path("messages").read_text())
+        write_box("later.stl", (1, 1, 3))
         viewer.shows_what_its_flags_render()
 
 
