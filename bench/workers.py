@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
 from timeit import timeit
 from typing import Any
 
@@ -14,7 +15,8 @@ import distributed
 import tondo.cluster
 from commands import common_parser, measure
 
-MODELS = 24
+MODELS = 64
+"""So many that the last one, for which a worker may wait, counts for little."""
 
 
 def seconds_for(job: Callable[[int, Any], object], workers: int) -> float:
@@ -67,8 +69,10 @@ def main() -> None:
         for name, job in jobs.items():
             # In turn, so that a slow spell of the machine falls on both.
             laps = [[seconds_for(job, workers) for workers in (1, 2)] for _ in range(arguments.repeats)]
-            one, two = map(min, zip(*laps, strict=True))
-            print(f"{name:<26} {one:6.2f} s {two:6.2f} s {one / two:5.2f} x", flush=True)
+            one, two = map(median, zip(*laps, strict=True))
+            ratios = sorted(first / second for first, second in laps)
+            spread = f"{ratios[0]:.2f} to {ratios[-1]:.2f}"
+            print(f"{name:<26} {one:6.2f} s {two:6.2f} s {median(ratios):5.2f} x ({spread})", flush=True)
     finally:
         shutil.rmtree(folder)
 

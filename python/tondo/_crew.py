@@ -71,7 +71,7 @@ class Crew:
         start, sent, done = time.monotonic(), 0, 0
         try:
             while done < len(items):
-                while sent < len(items) and len(running) < 2 * self.size + 2:
+                while sent < len(items) and len(running) < self._most_running(len(items) - sent, in_order=in_order):
                     length = self._run_length(done / max(time.monotonic() - start, 1e-3), len(items) - sent)
                     submit(range(sent, sent := sent + min(length, longest)))
                 watched = [min(running, key=lambda future: running[future].start)] if in_order else running
@@ -96,6 +96,12 @@ class Crew:
         finally:
             with suppress(OSError):
                 self.client.cancel(list(running))
+
+    def _most_running(self, left: int, *, in_order: bool) -> int:
+        """Each worker has its next run at hand, but for the last items, which go to whichever is free first."""
+        if in_order:
+            return 2 * self.size + 2  # Some have ended, and wait for an earlier one.
+        return 2 * self.size if left > 2 * self.size else self.size
 
     def _run_length(self, items_a_second: float, left: int) -> int:
         """Runs grow shorter as the end nears, so that the workers end together."""
