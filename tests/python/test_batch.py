@@ -52,6 +52,12 @@ def test_folders_patterns_and_files_give_each_model_a_name_of_its_own(models):
         assert sorted(map(str, contents(str(index)))) == ["a/chair.png", "b/chair.png"]
 
 
+def test_a_pattern_in_a_list_may_start_at_the_working_folder(models):
+    Path("lists").mkdir()
+    Path("lists/a.txt").write_text("models/*/*.stl")
+    assert "2 rendered" in batch("lists/a.txt")
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_list_is_read_however_it_was_saved(models, encoding):
     Path("clean.txt").write_text("models/a/chair.stl\nmodels/tisch é.glb\n")

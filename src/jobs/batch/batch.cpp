@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/fail.hpp"
+#include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "jobs/batch/collisions.hpp"
 #include "jobs/batch/find_models.hpp"
@@ -67,19 +68,19 @@ struct Batch::State {
 
     fs::path recorded(const std::string& path) const { return full_path(plan.records().parent_path() / path); }
 
-    /// Of earlier runs and other shards, and unchanged since.
-    std::set<fs::path> earlier_outputs(bool only_beside_meshes) const {
-        std::set<fs::path> outputs;
-        for (const Record& record : records_beside(plan.records())) {
-            if (only_beside_meshes && record.line.find("save_mesh") == std::string::npos) continue;
-            std::ranges::move(record.intact_outputs(plan.records().parent_path()),
-                              std::inserter(outputs, outputs.end()));
-        }
-        return outputs;
+    /// The output folder holds no models, and meshes that were saved are none.
+    std::vector<BatchModel> models_among(std::span<const fs::path> inputs) const {
+        const fs::path folder = full_path(plan.output_folder());
+        std::optional<std::set<fs::path>> meshes;
+        return find_models(inputs, [&](const fs::path& path) {
+            if (extension_of(path) != "ply") return path == folder;
+            if (!meshes) meshes = recorded_outputs(plan.records(), true);
+            return path == folder || meshes->contains(path);
+        });
     }
 
     void refuse_collisions(std::span<const BatchModel> models) {
-        const auto refusals = find_collisions(plan, models, pending, [&] { return earlier_outputs(false); });
+        const auto refusals = find_collisions(plan, models, pending);
         for (const auto& [name, message] : refusals) count_failure(message);
         std::erase_if(pending, [&](const BatchModel& model) { return refusals.contains(model.name); });
     }
@@ -110,10 +111,7 @@ struct Batch::State {
 Batch::Batch(std::span<const fs::path> inputs, std::vector<Setting> settings,
              std::function<void(const std::string&)> report)
     : state_(std::make_unique<State>(settings, std::move(report))) {
-    // Meshes that were saved are no models.
-    std::set<fs::path> outputs = state_->earlier_outputs(true);
-    outputs.insert(full_path(state_->plan.output_folder()));
-    const std::vector models = find_models(inputs, [&](const fs::path& path) { return outputs.contains(path); });
+    const std::vector models = state_->models_among(inputs);
     for (const BatchModel& model : models) {
         if (state_->plan.is_in_shard(model)) state_->sort_out(model);
     }

@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/unicode.hpp"
+#include "jobs/batch/ledger.hpp"
 #include "jobs/outputs.hpp"
 #include "jobs/paths.hpp"
 #include "render/frame_passes.hpp"
@@ -121,8 +122,7 @@ std::vector<fs::path> files_read_by(const BatchModel& model, const BatchPlan& pl
 }  // namespace
 
 std::map<std::string, std::string> find_collisions(const BatchPlan& plan, std::span<const BatchModel> models,
-                                                   std::span<const BatchModel> pending,
-                                                   const std::function<std::set<fs::path>()>& known_outputs) {
+                                                   std::span<const BatchModel> pending) {
     const Neighbours neighbours(models);
     Occupants occupants(neighbours);
     std::optional<std::set<fs::path>> known;
@@ -132,7 +132,7 @@ std::map<std::string, std::string> find_collisions(const BatchPlan& plan, std::s
     for (const BatchModel& model : pending) {
         for (const fs::path& path : occupants.of(Outputs(plan.options(), model.name), chosen_passes(plan.options()))) {
             if (neighbours.of(path) == nullptr) continue;
-            if (!known) known = known_outputs();
+            if (!known) known = recorded_outputs(plan.records(), false);
             if (known->contains(full_path(path))) continue;
             writers[fs::canonical(path, missing)] = &model;
             folders.insert(neighbours.of(path));

@@ -73,21 +73,22 @@ void Ledger::close() {
     file_.close();
 }
 
-std::vector<Record> records_beside(const std::filesystem::path& path) {
-    std::vector<Record> records;
+std::set<std::filesystem::path> recorded_outputs(const std::filesystem::path& path, bool only_meshes) {
+    std::set<std::filesystem::path> outputs;
     std::error_code unreadable;
     for (const auto& entry : std::filesystem::directory_iterator(full_path(path.parent_path()), unreadable)) {
         const std::filesystem::path name = entry.path().filename();
         if (name != path.filename() && fnmatch("records*.jsonl", name.c_str(), 0) != 0) continue;
         const SharedBytes file = read_file(entry.path());
         for (const std::string_view line : split(as_text(file.bytes), "\n")) {
+            if (only_meshes && line.find("save_mesh") == std::string_view::npos) continue;
             try {
-                records.emplace_back(std::string(line));
+                outputs.merge(Record(std::string(line)).intact_outputs(path.parent_path(), only_meshes ? ".ply" : ""));
             } catch (const Error&) {  // NOLINT(bugprone-empty-catch): another shard may be in the middle of a line
             }
         }
     }
-    return records;
+    return outputs;
 }
 
 }  // namespace tondo

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "base/descriptor.hpp"
 #include "jobs/batch/record.hpp"
@@ -30,7 +31,8 @@ private:
     bool has_grown_ = false;
 };
 
-/// Those that can be read, of the shards and the whole batch whose files of records are beside `path`, or are it.
-std::vector<Record> records_beside(const std::filesystem::path& path);
+/// The outputs that are unchanged since they were recorded at `path`, or beside it by a shard or the whole batch. With
+/// `only_meshes`, those of `--save-mesh`.
+std::set<std::filesystem::path> recorded_outputs(const std::filesystem::path& path, bool only_meshes);
 
 }  // namespace tondo

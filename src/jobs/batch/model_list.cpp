@@ -46,11 +46,14 @@ std::vector<fs::path> read_model_list(const fs::path& path) {
         const std::string_view entry = without_quotes(line);
         if (entry.empty()) continue;
         const std::optional<fs::path> found = find_listed(finder, path.parent_path(), entry);
-        if (!found && line.starts_with('#')) continue;
-        // A pattern starts where its first folder is.
-        const fs::path first = *fs::path(entry).begin();
-        const bool starts_here = find_listed(finder, path.parent_path(), first.native()) == first;
-        entries.push_back(found.value_or(starts_here ? entry : path.parent_path() / entry));
+        if (found) {
+            entries.push_back(*found);
+        } else if (!line.starts_with('#')) {
+            // A pattern starts where its first folder is.
+            const fs::path first = *fs::path(entry).begin();
+            const bool starts_here = find_listed(finder, path.parent_path(), first.native()) == first;
+            entries.push_back(starts_here ? entry : path.parent_path() / entry);
+        }
     }
     return entries;
 }

@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "base/files.hpp"
+#include "base/unicode.hpp"
 #include "formats/asset_folder.hpp"
 #include "formats/json.hpp"
 #include "jobs/json_text.hpp"
@@ -148,11 +149,13 @@ bool Record::is_current(const BatchModel& current, const BatchPlan& plan) const 
            std::ranges::none_of(record["missing"].elements(), has_appeared);
 }
 
-std::vector<fs::path> Record::intact_outputs(const fs::path& folder) const {
+std::set<fs::path> Record::intact_outputs(const fs::path& folder, std::string_view ending) const {
     const JsonDocument document(line);
-    std::vector<fs::path> paths;
+    std::set<fs::path> paths;
     for (const Json& entry : document.root()["outputs"].elements()) {
-        if (is_as_recorded(entry, folder)) paths.push_back(stored_path(folder, entry["path"].text()));
+        const std::string path(entry["path"].text());
+        if (lower_case(path).ends_with(ending) && is_as_recorded(entry, folder))
+            paths.insert(stored_path(folder, path));
     }
     return paths;
 }

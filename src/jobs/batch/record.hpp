@@ -2,6 +2,8 @@
 
 // One line of a batch's records: how a model went, and what it was made from. docs/data-sets.md describes it.
 
+#include <set>
+
 #include "jobs/batch/plan.hpp"
 
 namespace tondo {
@@ -21,8 +23,8 @@ struct Record {
 
     /// Whether it was made with the plan's options, from files that are still the same, and its outputs are there.
     bool is_current(const BatchModel& current, const BatchPlan& plan) const;
-    /// The full paths of those that are still as it made them. `folder` is that of the records.
-    std::vector<std::filesystem::path> intact_outputs(const std::filesystem::path& folder) const;
+    /// The full paths of those with that ending that are still as it made them. `folder` is that of the records.
+    std::set<std::filesystem::path> intact_outputs(const std::filesystem::path& folder, std::string_view ending) const;
 
     std::string line;
     std::string model;  ///< As `json_string` gives it.
