@@ -3,7 +3,9 @@
 import os
 import shutil
 import tempfile
+from argparse import Namespace
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -15,6 +17,7 @@ import distributed
 import tondo.cluster
 from commands import common_parser, measure
 
+FRAMES = 1440
 MODELS = 64
 """So many that the last one, for which a worker may wait, counts for little."""
 
@@ -26,6 +29,14 @@ def seconds_for(job: Callable[[int, Any], object], workers: int) -> float:
         client.run(exec, "import tondo.cluster", {})
         os.sync()
         return timeit(partial(job, workers, client), number=1)
+
+
+def render_apart(arguments: Namespace, folder: Path, workers: int) -> None:
+    """What the machine allows: commands that know nothing of each other, each with its share of as many frames."""
+    command = [arguments.tondo, "render", arguments.model, "--turntable", f"--frames={FRAMES // workers}"]
+    command += ["--threads=1", "--size={}x{}".format(*arguments.size), "-o"]
+    with ThreadPoolExecutor(workers) as pool:
+        list(pool.map(measure, [[*command, f"{folder}/{worker}-{{frame}}.png"] for worker in range(workers)]))
 
 
 def main() -> None:
@@ -51,8 +62,9 @@ def main() -> None:
         "batch, on Dask": lambda _, client: tondo.cluster.batch(
             models, views, client=client, orbit=12, redo=True, **options
         ),
+        "animation, as commands": lambda workers, _: render_apart(arguments, folder, workers),
         "animation, on Dask": lambda _, client: tondo.cluster.render(
-            arguments.model, f"{folder}/{{frame}}.png", client=client, turntable=True, frames=1440, **options
+            arguments.model, f"{folder}/{{frame}}.png", client=client, turntable=True, frames=FRAMES, **options
         ),
         "one traced frame, on Dask": lambda _, client: tondo.cluster.render(
             arguments.model,
@@ -66,9 +78,12 @@ def main() -> None:
         ),
     }
     try:
-        for name, job in jobs.items():
-            # In turn, so that a slow spell of the machine falls on both.
-            laps = [[seconds_for(job, workers) for workers in (1, 2)] for _ in range(arguments.repeats)]
+        # In turn, so that a slow spell of the machine falls on all.
+        rounds = [
+            [[seconds_for(job, workers) for workers in (1, 2)] for job in jobs.values()]
+            for _ in range(arguments.repeats)
+        ]
+        for name, laps in zip(jobs, zip(*rounds, strict=True), strict=True):
             one, two = map(median, zip(*laps, strict=True))
             ratios = sorted(first / second for first, second in laps)
             spread = f"{ratios[0]:.2f} to {ratios[-1]:.2f}"
