@@ -49,18 +49,22 @@ public:
     explicit Occupants(const Neighbours& neighbours) : neighbours_(neighbours) {}
 
     /// Pictures are sought only among the models. How many there are shows only on loading, so any number counts.
-    std::vector<fs::path> of(const Outputs& outputs, std::span<const PassChoice> passes) {
+    std::vector<fs::path> of(const BatchModel& model, const Options& options) {
+        const Outputs outputs(options, model.name);
         std::vector<fs::path> files{outputs.names_path(), outputs.transforms_path(), outputs.mesh_path()};
         std::error_code missing;
         std::erase_if(files, [&](const fs::path& file) { return !fs::exists(file, missing); });
-        for (const PassChoice& pass : passes) {
+        for (const PassChoice& pass : chosen_passes(options)) {
             const fs::path first = outputs.path_of(0, 0, pass);
             if (neighbours_.of(first) == nullptr) continue;
             const std::string zeros = first.filename();
             const std::string ones = outputs.path_of(111'111'111, 111'111'111, pass).filename();
             const std::string start(zeros.begin(), std::ranges::mismatch(zeros, ones).in1);
+            std::string own = fs::path(model.name).filename();
+            if (zeros.find(own) == std::string::npos || ones.find(own) == std::string::npos) own.clear();
             const std::set<std::string>& names = names_in(first.parent_path());
             for (auto name = names.lower_bound(start); name != names.end() && name->starts_with(start); ++name) {
+                if (name->find(own) == std::string::npos) continue;
                 const std::vector numbers = numbers_in(std::string_view(*name).substr(start.size()));
                 for (const std::size_t frame : numbers) {
                     for (const std::size_t view : numbers) {
@@ -130,7 +134,7 @@ std::map<std::string, std::string> find_collisions(const BatchPlan& plan, std::s
     std::set<const std::vector<const BatchModel*>*> folders;
     std::error_code missing;
     for (const BatchModel& model : pending) {
-        for (const fs::path& path : occupants.of(Outputs(plan.options(), model.name), chosen_passes(plan.options()))) {
+        for (const fs::path& path : occupants.of(model, plan.options())) {
             if (neighbours.of(path) == nullptr) continue;
             if (!known) known = recorded_outputs(plan.records(), false);
             if (known->contains(full_path(path))) continue;
