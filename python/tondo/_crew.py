@@ -45,7 +45,7 @@ class Crew:
         self._count_workers()
 
     def _count_workers(self) -> None:
-        self.size = max(1, sum(self.client.nthreads().values()))
+        self.size: int = max(1, sum(self.client.nthreads().values()))
         self._counted = time.monotonic()
 
     def results(
