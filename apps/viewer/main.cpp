@@ -16,7 +16,7 @@ int main(int count, char** arguments) {
         for (const std::string_view word : std::span(words.begin(), divider))
             settings.push_back(
                 {std::string(word.substr(0, word.find('='))), std::string(word.substr(word.find('=') + 1))});
-        viewer::Viewer({divider + 1, words.end()}, std::move(settings)).run();
+        viewer::Viewer({divider + 1, words.end()}, settings).run();
         return 0;
     } catch (const UsageError& error) {
         viewer::report(error.what());

@@ -1,5 +1,6 @@
 #include "viewer.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <format>
@@ -18,7 +19,21 @@ void announce_picture() {
 }
 
 /// The default picture is taller than many screens.
-Size window_size(const Options& options) { return options.size == Options().size ? Size{1024, 768} : options.size; }
+Size window_size(const Options& options, std::span<const Setting> settings) {
+    const bool is_given = options.size != Options().size || std::ranges::count(settings, "size", &Setting::name) > 0;
+    return is_given ? options.size : Size{1024, 768};
+}
+
+/// They are no error, so that a command of `render` can be looked at by changing its verb.
+void warn_of_idle(std::span<const Setting> settings) {
+    constexpr std::array names{"id_names", "transforms", "save_mesh", "stats", "timeout"};
+    for (const OptionInfo& option : describe_options()) {
+        const bool is_idle =
+            option.group == "Workers" || option.group == "Batch" || std::ranges::count(names, option.name) > 0;
+        if (is_idle && std::ranges::count(settings, option.name, &Setting::name) > 0)
+            report("warning: " + option.flag + " does nothing in the viewer");
+    }
+}
 
 std::string value_of(const Options& options, std::string_view name, std::string otherwise = {}) {
     for (const Setting& setting : settings_of(options)) {
@@ -29,8 +44,10 @@ std::string value_of(const Options& options, std::string_view name, std::string 
 
 }  // namespace
 
-Viewer::Viewer(std::vector<std::filesystem::path> inputs, std::vector<Setting> settings)
-    : studio_(std::move(inputs), std::move(settings), announce_picture), window_(window_size(options_)) {}
+Viewer::Viewer(std::vector<std::filesystem::path> inputs, const std::vector<Setting>& settings)
+    : studio_(std::move(inputs), settings, announce_picture), window_(window_size(options_, settings)) {
+    warn_of_idle(settings);
+}
 
 Orbit Viewer::framed() {
     const auto [camera, center] = studio_.first_camera_and_center(window_.size());

@@ -10,7 +10,7 @@ namespace tondo::viewer {
 class Viewer {
 public:
     /// Throws `Error` if the scene is bad or there is no display.
-    Viewer(std::vector<std::filesystem::path> inputs, std::vector<Setting> settings);
+    Viewer(std::vector<std::filesystem::path> inputs, const std::vector<Setting>& settings);
 
     /// Until the window is closed.
     void run();

@@ -46,7 +46,7 @@ class Viewer:
         )
         with open("messages", "w") as messages:
             self.process = subprocess.Popen(
-                [PROGRAM, "view", *self.arguments, "--size", "{}x{}".format(*SIZE)],
+                [PROGRAM, "view", "--size", "{}x{}".format(*SIZE), *self.arguments],
                 env=self.environment,
                 stdout=subprocess.PIPE,
                 stderr=messages,
@@ -200,6 +200,14 @@ def test_it_reloads_and_outlasts_a_bad_file(display):
         eventually(lambda: "later.stl" in Path("messages").read_text())
         write_box("later.stl", (1, 1, 3))
         viewer.shows_what_its_flags_render()
+
+
+def test_the_window_has_the_size_given_and_idle_flags_are_named(display):
+    with viewing(display, TENTACLE, "--size", "1024x1024", "--save-mesh", "mesh.ply", "--workers", 2) as viewer:
+        assert "1024x1024" in viewer.do(f"getwindowgeometry {viewer.window}")
+    assert Path("messages").read_text().splitlines() == [
+        f"tondo: warning: {flag} does nothing in the viewer" for flag in ("--save-mesh", "--workers")
+    ]
 
 
 def test_without_a_display_it_says_so():
