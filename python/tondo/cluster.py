@@ -10,6 +10,7 @@ local cluster import the main script, so call these under `if __name__ == "__mai
 
 from __future__ import annotations
 
+import logging
 import os
 import signal
 import sys
@@ -225,6 +226,7 @@ def _draw_bar(done: float) -> None:
 def main(arguments: list[str]) -> int:
     """For the command line, which hands over its verb, NAME=VALUE for each setting, --, and the inputs."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the workers are told to stop.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # What it logs also comes as an error.
     divider = arguments.index("--")
     values = dict(setting.split("=", 1) for setting in arguments[1:divider])
     try:

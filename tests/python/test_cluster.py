@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 import threading
 import time
 from contextlib import contextmanager
@@ -56,7 +57,7 @@ def killing_a_worker(client):
     assert killed
 
 
-def test_alocal_cluster_listens_on_loopback_alone(client):
+def test_a_local_cluster_listens_on_loopback_alone(client):
     processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
     addresses = {c.laddr.ip for process in processes for c in process.net_connections() if c.status == "LISTEN"}
     assert addresses == {"127.0.0.1"}
@@ -178,6 +179,27 @@ def test_workers_serve_a_pipe_and_the_output_of_a_scene_file(client):
 def test_a_warning_comes_back_from_workers_once(client):
     away = ["--eye", "0,0,9", "--target", "0,0,20", "--size", "48x32", "-o", "a.png"]
     assert run("render", TENTACLE, *away, "--scheduler", client.scheduler.address).stderr.count("is empty") == 1
+
+
+def test_a_lost_scheduler_is_one_message():
+    places = ["--host=127.0.0.1", "--port=0", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+    scheduler = subprocess.Popen([sys.executable, "-m", "dask", "scheduler", *places, "--scheduler-file=found.json"])
+    try:
+        with distributed.Client(scheduler_file="found.json") as client:
+            command = subprocess.Popen(
+                [PROGRAM, "render", TENTACLE, "--scheduler", client.scheduler.address, "-o", "a.png"],
+                stderr=subprocess.PIPE,
+                text=True,
+            )
+            while not client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks)):
+                assert command.poll() is None
+    finally:
+        scheduler.kill()
+        scheduler.wait()
+    waiting, lost = command.communicate(timeout=120)[1].splitlines()
+    assert "no workers yet" in waiting
+    assert lost.startswith("tondo: the scheduler was lost")
+    assert command.returncode == 1
 
 
 def test_errors_come_back_from_workers(client):
